@@ -1,0 +1,41 @@
+package dev.cairn.protocol.key;
+
+/** The stated limits, which the client and the server check alike. */
+public final class Limits {
+  public static final int MAX_KEY_BYTES = 8 << 10;
+  public static final int MAX_VALUE_BYTES = 8 << 20;
+  public static final int MAX_REQUEST_BYTES = 32 << 20;
+  public static final int MAX_NAMESPACES = 1_000;
+
+  /** The most commands in a batch, and the most entries in a page of a scan. */
+  public static final int MAX_BATCH = 4_096;
+
+  /** A batch or a reply takes no further item once it holds this much. */
+  public static final int FULL_BATCH_BYTES = 1 << 20;
+
+  /** The end of the year 9999, so that no sum of a time and a duration overflows. */
+  public static final long MAX_TIME_MILLIS = 253_402_300_799_999L;
+
+  private Limits() {}
+
+  public static void checkKey(byte[] key) {
+    check("key", key.length, MAX_KEY_BYTES);
+  }
+
+  public static void checkValue(byte[] value) {
+    check("value", value.length, MAX_VALUE_BYTES);
+  }
+
+  /** Words for a size that is past its limit. */
+  public static String exceeded(String what, long bytes, int limitBytes) {
+    String limit =
+        limitBytes >= 1 << 20 ? (limitBytes >> 20) + " MiB" : (limitBytes >> 10) + " KiB";
+    return "the " + what + " has " + bytes + " bytes, and the limit is " + limit;
+  }
+
+  private static void check(String what, int bytes, int limitBytes) {
+    if (bytes > limitBytes) {
+      throw new IllegalArgumentException(exceeded(what, bytes, limitBytes));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.cairn.protocol.net;
+
+import dev.cairn.protocol.key.Limits;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.zip.CRC32C;
+
+/**
+ * One end of a connection, which reads and writes frames: payload length (4 bytes), kind (1), call
+ * id (4), CRC32C of kind, id and payload (4), payload. The kind is a method's id, {@link #REPLY} or
+ * {@link #FAILURE}. A broken frame closes the connection. Owned by the channel's event loop.
+ */
+abstract class Frames extends ByteToMessageDecoder {
+  static final int REPLY = 0;
+  static final int FAILURE = 1;
+  static final int HEADER_BYTES = 13;
+
+  /** A largest request still fits once it is wrapped in a Raft message. */
+  static final int MAX_PAYLOAD_BYTES = Limits.MAX_REQUEST_BYTES + (4 << 20);
+
+  /** Keeps a frame of tiny elements from decoding into far more memory than it took to send. */
+  static final int MAX_ELEMENTS = 1 << 16;
+
+  private int bytesToSkip;
+  private boolean admitted;
+  private boolean flushQueued;
+
+  /** Decides, from the header alone, whether to read a frame or pass over it. */
+  abstract boolean admit(int callId, int payloadBytes);
+
+  abstract void onFrame(int kind, int callId, byte[] payload);
+
+  /** Builds a frame. May be called from any thread. */
+  static ByteBuf frame(int kind, int callId, byte[] payload) {
+    return ByteBufAllocator.DEFAULT
+        .ioBuffer(HEADER_BYTES + payload.length)
+        .writeInt(payload.length)
+        .writeByte(kind)
+        .writeInt(callId)
+        .writeInt(checksum(kind, callId, payload))
+        .writeBytes(payload);
+  }
+
+  /** Writes a frame. Frames written in one turn of the event loop share a system call. */
+  final ChannelFuture send(Channel channel, ByteBuf frame) {
+    ChannelFuture written = channel.write(frame);
+    if (!flushQueued) {
+      flushQueued = true;
+      channel
+          .eventLoop()
+          .execute(
+              () -> {
+                flushQueued = false;
+                channel.flush();
+              });
+    }
+    return written;
+  }
+
+  @Override
+  protected final void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+    if (!context.channel().isActive()) {
+      in.skipBytes(in.readableBytes());
+    } else if (bytesToSkip > 0) {
+      skip(in);
+    } else if (in.readableBytes() >= HEADER_BYTES) {
+      readFrame(in);
+    }
+  }
+
+  private void readFrame(ByteBuf in) {
+    int start = in.readerIndex();
+    int length = in.getInt(start);
+    int kind = in.getUnsignedByte(start + 4);
+    int callId = in.getInt(start + 5);
+    if (length < 0 || length > MAX_PAYLOAD_BYTES) {
+      throw new CorruptedFrameException("a frame claims " + length + " bytes");
+    }
+    admitted = admitted || admit(callId, length);
+    if (!admitted) {
+      bytesToSkip = HEADER_BYTES + length;
+      skip(in);
+    } else if (in.readableBytes() >= HEADER_BYTES + length) {
+      int checksum = in.getInt(start + 9);
+      byte[] payload = new byte[length];
+      in.skipBytes(HEADER_BYTES).readBytes(payload);
+      if (checksum != checksum(kind, callId, payload)) {
+        throw new CorruptedFrameException("a frame fails its checksum");
+      }
+      admitted = false;
+      onFrame(kind, callId, payload);
+    }
+  }
+
+  private void skip(ByteBuf in) {
+    int bytes = Math.min(bytesToSkip, in.readableBytes());
+    in.skipBytes(bytes);
+    bytesToSkip -= bytes;
+  }
+
+  private static int checksum(int kind, int callId, byte[] payload) {
+    CRC32C crc = new CRC32C();
+    crc.update(ByteBuffer.allocate(5).put((byte) kind).putInt(callId).array());
+    crc.update(payload);
+    return (int) crc.getValue();
+  }
+}

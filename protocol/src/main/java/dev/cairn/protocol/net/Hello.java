@@ -1,0 +1,32 @@
+package dev.cairn.protocol.net;
+
+import io.protostuff.Tag;
+
+/**
+ * The first call on every connection.
+ *
+ * @param clusterId the cluster that the caller belongs to or expects, or empty for any
+ * @param targetNode the node that the caller means to reach, or 0 for any
+ * @param callerNode the calling node, or 0 for a client
+ */
+public record Hello(
+    @Tag(1) int protocol,
+    @Tag(2) String clusterId,
+    @Tag(3) int targetNode,
+    @Tag(4) int callerNode) {
+  static final int PROTOCOL = 1;
+  static final Method<Hello, Method.None> METHOD = Method.of(2, Hello.class, Method.None.class);
+
+  /** From a caller that knows no cluster yet. */
+  public static Hello anonymous() {
+    return fromClient("");
+  }
+
+  public static Hello fromClient(String clusterId) {
+    return fromNode(clusterId, 0, 0);
+  }
+
+  public static Hello fromNode(String clusterId, int targetNode, int callerNode) {
+    return new Hello(PROTOCOL, clusterId, targetNode, callerNode);
+  }
+}

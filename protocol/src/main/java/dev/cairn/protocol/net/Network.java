@@ -1,0 +1,73 @@
+package dev.cairn.protocol.net;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A set of event loops: epoll on Linux, NIO elsewhere. */
+public final class Network implements AutoCloseable {
+  private static final boolean EPOLL = Epoll.isAvailable();
+
+  private final EventLoopGroup loops;
+  private final ExecutorService resolver;
+
+  public Network(String name, int threads) {
+    loops =
+        new MultiThreadIoEventLoopGroup(
+            threads,
+            new DefaultThreadFactory(name, true),
+            EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    resolver = Executors.newCachedThreadPool(new DefaultThreadFactory(name + "-dns", true));
+  }
+
+  /** One of the loops, in turn. */
+  public EventLoop loop() {
+    return loops.next();
+  }
+
+  /** Looks a host up off the event loops, which a slow name server must not hold. */
+  CompletableFuture<InetSocketAddress> resolve(Address address) {
+    return CompletableFuture.supplyAsync(address::resolve, resolver);
+  }
+
+  Bootstrap client(EventLoop loop) {
+    return new Bootstrap()
+        .group(loop)
+        .channel(EPOLL ? EpollSocketChannel.class : NioSocketChannel.class)
+        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.SO_KEEPALIVE, true);
+  }
+
+  ServerBootstrap server() {
+    return new ServerBootstrap()
+        .group(loops)
+        .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+        .option(ChannelOption.SO_REUSEADDR, true)
+        .childOption(ChannelOption.TCP_NODELAY, true)
+        .childOption(ChannelOption.SO_KEEPALIVE, true);
+  }
+
+  /** Closes every connection of these loops and waits for their threads. */
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+    resolver.shutdownNow();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.cairn.protocol.net;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+
+/**
+ * A node's one port. Connections from other nodes move to event loops and a memory budget of their
+ * own, so that Raft and clients cannot starve each other.
+ */
+public final class Server implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 10_000;
+
+  private final Services services;
+  private final Network peers;
+  private final Budget clientBudget;
+  private final Budget peerBudget;
+  private final ChannelGroup channels;
+
+  /**
+   * Starts listening.
+   *
+   * @param budgetBytes the memory for clients' calls, and again for nodes' calls; raised, if need
+   *     be, to hold one largest frame
+   */
+  public Server(
+      Address address, Services services, Network clients, Network peers, long budgetBytes)
+      throws IOException {
+    this.services = services;
+    this.peers = peers;
+    long limitBytes = Math.max(budgetBytes, Frames.MAX_PAYLOAD_BYTES + (4 << 20));
+    this.clientBudget = new Budget(limitBytes);
+    this.peerBudget = new Budget(limitBytes);
+    this.channels = new DefaultChannelGroup(clients.loop(), true);
+    InetSocketAddress local = address.resolve();
+    if (local.isUnresolved()) {
+      throw new IOException("cannot listen on " + address + ": unknown host");
+    }
+    ChannelFuture bound =
+        clients.server().childHandler(new Acceptor()).bind(local).awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      String reason = String.valueOf(bound.cause().getMessage()).replaceFirst(".*: ", "");
+      throw new IOException(
+          "cannot listen on " + address + ": " + reason + "; choose another with --listen",
+          bound.cause());
+    }
+    channels.add(bound.channel());
+  }
+
+  private final class Acceptor extends ChannelInitializer<Channel> {
+    @Override
+    protected void initChannel(Channel channel) {
+      if (channels.size() > MAX_CONNECTIONS) {
+        var unused = channel.close();
+      } else {
+        channels.add(channel);
+        channel.pipeline().addLast(new Session(channel, Server.this));
+      }
+    }
+  }
+
+  Services services() {
+    return services;
+  }
+
+  EventLoop peerLoop() {
+    return peers.loop();
+  }
+
+  Budget budget(boolean forNode) {
+    return forNode ? peerBudget : clientBudget;
+  }
+
+  @Override
+  public void close() {
+    channels.close().awaitUninterruptibly();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.cairn.protocol.net;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.cairn.protocol.wire.MalformedException;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** What a node answers, and as whom. Thread-safe: it fills in as the node starts. */
+public final class Services {
+  private record Identity(String clusterId, int nodeId) {}
+
+  private record Service<Q, R>(Method<Q, R> method, Function<Q, CompletableFuture<R>> handler) {
+    CompletableFuture<byte[]> serve(byte[] payload) {
+      Q request;
+      try {
+        request = method.request().decode(payload, Frames.MAX_ELEMENTS);
+      } catch (MalformedException e) {
+        throw new CallException(Fault.INVALID, String.valueOf(e.getMessage()));
+      }
+      return handler.apply(request).thenApply(method.reply()::encode);
+    }
+  }
+
+  private final Map<Integer, Service<?, ?>> services = new ConcurrentHashMap<>();
+  private volatile Identity identity = new Identity("", 0);
+
+  /** Serves {@code method}. The handler runs on the connection's event loop. */
+  public <Q, R> void register(Method<Q, R> method, Function<Q, CompletableFuture<R>> handler) {
+    if (services.putIfAbsent(method.id(), new Service<>(method, handler)) != null) {
+      throw new IllegalStateException("method " + method.id() + " is already served");
+    }
+  }
+
+  /** From now on, callers that expect this cluster and node are let in. */
+  public void identify(String clusterId, int nodeId) {
+    identity = new Identity(clusterId, nodeId);
+  }
+
+  /** Throws unless this node is the one that {@code hello} asks for. */
+  void check(Hello hello) {
+    Identity self = identity;
+    if (hello.protocol() != Hello.PROTOCOL) {
+      throw new CallException(
+          Fault.INVALID, "it speaks protocol " + Hello.PROTOCOL + ", not " + hello.protocol());
+    } else if (hello.clusterId().isEmpty() && hello.callerNode() == 0) {
+      return;
+    } else if (self.clusterId.isEmpty()) {
+      throw new CallException(Fault.UNAVAILABLE, "it is not part of a cluster yet");
+    } else if (!self.clusterId.equals(hello.clusterId())) {
+      throw new CallException(Fault.STRANGER, "it belongs to another cluster, " + self.clusterId);
+    } else if (hello.targetNode() != 0 && hello.targetNode() != self.nodeId) {
+      throw new CallException(
+          Fault.STRANGER, "it is node " + self.nodeId + ", not node " + hello.targetNode());
+    }
+  }
+
+  CompletableFuture<byte[]> serve(int methodId, byte[] payload) {
+    Service<?, ?> service = services.get(methodId);
+    try {
+      if (service == null) {
+        throw new CallException(
+            Fault.UNAVAILABLE,
+            identity.clusterId.isEmpty()
+                ? "the node is waiting for its cluster to form"
+                : "the node does not serve this call");
+      }
+      return service.serve(payload);
+    } catch (RuntimeException e) {
+      return failedFuture(e);
+    }
+  }
+}
