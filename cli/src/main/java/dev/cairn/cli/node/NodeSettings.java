@@ -1,0 +1,27 @@
+package dev.cairn.cli.node;
+
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.net.Address;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a node is started with.
+ *
+ * @param advertise where other nodes and clients reach it
+ * @param join the addresses that found the cluster, or through which it is found
+ * @param cacheBytes the size of the read cache
+ * @param shards the number of shards if this node founds a cluster, or 0 to go by the cores
+ * @param leaseReads whether a lease may stand in for a quorum round before a read
+ */
+public record NodeSettings(
+    Path dataDir,
+    Address listen,
+    Address advertise,
+    List<Address> join,
+    Set<NodeInfo.Role> roles,
+    String zone,
+    long cacheBytes,
+    int shards,
+    boolean leaseReads) {}

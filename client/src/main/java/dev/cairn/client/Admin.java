@@ -1,0 +1,116 @@
+package dev.cairn.client;
+
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.cluster.Digests;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.Namespaces;
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Method;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Operations on the cluster as a whole. They block, and fail with {@link CairnException}. */
+public final class Admin {
+  private static final int POLL_MILLIS = 50;
+
+  private final Cluster cluster;
+  private final Duration timeout;
+
+  Admin(Cluster cluster, Duration timeout) {
+    this.cluster = cluster;
+    this.timeout = timeout;
+  }
+
+  /** {@return the state of every node and shard, which any one live node can give} */
+  public ClusterStatus status() {
+    return cluster.askAny(ClusterStatus.METHOD, Method.NONE, false);
+  }
+
+  /**
+   * Creates a namespace, unless it exists. A cluster holds up to 1,000.
+   *
+   * @param name 1 to 64 letters, digits, '_', '.' or '-', starting with a letter or digit
+   * @return whether this call created it
+   */
+  public boolean createNamespace(String name) {
+    var create = new Namespaces.Create(name, ThreadLocalRandom.current().nextLong());
+    return cluster.askAny(Namespaces.CREATE, create, true).isNew();
+  }
+
+  /** {@return the names of all namespaces, sorted} */
+  public List<String> namespaces() {
+    return currentMap().namespaces().stream().map(NamespaceInfo::name).sorted().toList();
+  }
+
+  /** {@return the ids of all shards, in slot order} */
+  public List<Integer> shards() {
+    return cluster.routes().map().shards().stream().map(ShardInfo::id).toList();
+  }
+
+  /**
+   * Has every replica of a shard read all its data at one log index, while serving. The time-out
+   * applies only while a replica is not at work on it.
+   *
+   * @param shard one of {@link #shards}
+   * @return the replicas' digests
+   */
+  public Verification verify(int shard) {
+    Digests.Mark mark = cluster.askAny(Digests.TAKE, new Digests.Mark(shard, 0), false);
+    Map<Integer, Digests.Digest> digests = new TreeMap<>();
+    List<Integer> unanswered = new ArrayList<>();
+    for (int node : cluster.replicasOf(shard)) {
+      fetch(node, mark)
+          .ifPresentOrElse(digest -> digests.put(node, digest), () -> unanswered.add(node));
+    }
+    return new Verification(shard, mark.index(), digests, unanswered);
+  }
+
+  int generationOf(String name) {
+    NamespaceInfo.checkName(name);
+    return cluster
+        .routes()
+        .map()
+        .namespace(name)
+        .or(() -> currentMap().namespace(name))
+        .orElseThrow(
+            () ->
+                new CairnException(
+                    CairnException.Reason.NO_SUCH_NAMESPACE,
+                    "there is no namespace '" + name + "'"))
+        .generation();
+  }
+
+  private ClusterMap currentMap() {
+    ClusterMap map = cluster.askAny(Namespaces.LIST, Method.NONE, false);
+    cluster.learn(map);
+    return map;
+  }
+
+  private Optional<Digests.Digest> fetch(int node, Digests.Mark mark) {
+    long deadlineNanos = System.nanoTime() + timeout.toNanos();
+    while (System.nanoTime() - deadlineNanos < 0) {
+      try {
+        return Optional.of(
+            cluster.linkTo(node).call(Digests.FETCH, mark, timeout.toMillis()).join());
+      } catch (CompletionException e) {
+        Fault fault = CallException.from(e).fault();
+        if (fault == Fault.BUSY) {
+          deadlineNanos = System.nanoTime() + timeout.toNanos();
+        }
+        if (fault == Fault.UNREACHABLE || !Cluster.pause(POLL_MILLIS)) {
+          break;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.cairn.client;
+
+import dev.cairn.protocol.net.Address;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A connection to a Cairn cluster.
+ *
+ * <pre>{@code
+ * try (Cairn cairn = Cairn.connect("127.0.0.1:7400")) {
+ *   Namespace<String, String> shop = cairn.namespace("default");
+ *   shop.put("greeting", "hello");
+ * }
+ * }</pre>
+ *
+ * <p>Thread-safe, and meant to be shared: concurrent operations travel in batches over one
+ * connection per node. The client finds every node from any one of them, follows changes of leader,
+ * and retries without ever applying a write twice. It keeps to the cluster that it first reached.
+ */
+public final class Cairn implements AutoCloseable {
+  private final Cluster cluster;
+  private final Invoker invoker;
+  private final Admin admin;
+
+  private Cairn(List<Address> addresses, Duration timeout) {
+    this.cluster = Cluster.connect(addresses, timeout);
+    this.invoker = new Invoker(cluster, timeout);
+    this.admin = new Admin(cluster, timeout);
+  }
+
+  /**
+   * Connects with default settings.
+   *
+   * @param addresses one or more {@code host:port}, separated by commas; one live node is enough
+   * @return an open client
+   * @throws CairnException at once if no address accepts a connection, and after the time-out if
+   *     none is ready
+   * @throws IllegalArgumentException if an address is malformed
+   */
+  public static Cairn connect(String addresses) {
+    return builder().connect(addresses);
+  }
+
+  /** {@return a builder, for settings other than the defaults} */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens a namespace whose keys and values are text.
+   *
+   * @param name an existing namespace; {@code default} always exists
+   * @return a thread-safe view that needs no closing
+   * @throws CairnException if there is no such namespace
+   */
+  public Namespace<String, String> namespace(String name) {
+    return namespace(name, Codec.utf8(), Codec.utf8());
+  }
+
+  /**
+   * Opens a namespace with typed keys and values.
+   *
+   * @param <K> the type of keys
+   * @param <V> the type of values
+   * @param name an existing namespace; {@code default} always exists
+   * @param keys the keys' codec, which must give equal keys equal bytes
+   * @param values the values' codec
+   * @return a thread-safe view that needs no closing
+   * @throws CairnException if there is no such namespace
+   */
+  public <K, V> Namespace<K, V> namespace(String name, Codec<K> keys, Codec<V> values) {
+    return new Namespace<>(invoker, new Verbs<>(admin.generationOf(name), keys, values));
+  }
+
+  /** {@return the operations on the cluster as a whole} */
+  public Admin admin() {
+    return admin;
+  }
+
+  /**
+   * Waits for the operations under way, each of which ends by its deadline, and disconnects. Later
+   * operations throw {@link IllegalStateException}.
+   */
+  @Override
+  public void close() {
+    invoker.close();
+    cluster.close();
+  }
+
+  /** The settings of a client. */
+  public static final class Builder {
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
+
+    private Duration timeout = Duration.ofSeconds(10);
+
+    private Builder() {}
+
+    /**
+     * Sets the one deadline that covers an operation with all its retries. The default is 10 s.
+     *
+     * @param timeout from 1 ms to a day
+     * @return this builder
+     */
+    public Builder timeout(Duration timeout) {
+      if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(MAX_TIMEOUT) > 0) {
+        throw new IllegalArgumentException("a time-out lies between 1 ms and a day");
+      }
+      this.timeout = timeout;
+      return this;
+    }
+
+    /**
+     * Connects, as {@link Cairn#connect} does.
+     *
+     * @param addresses one or more {@code host:port}, separated by commas
+     * @return an open client
+     */
+    public Cairn connect(String addresses) {
+      return new Cairn(Address.parseList(addresses), timeout);
+    }
+  }
+}

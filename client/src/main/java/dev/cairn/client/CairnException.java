@@ -1,0 +1,53 @@
+package dev.cairn.client;
+
+import dev.cairn.protocol.net.CallException;
+
+/** An operation that has no result. Its {@link #reason} says whether it may have taken effect. */
+public final class CairnException extends RuntimeException {
+  /** Why there is no result. Only {@link #OUTCOME_UNKNOWN} leaves the data in doubt. */
+  public enum Reason {
+    /** Not applied, and repeating it cannot help: for instance, adding to a value that is text. */
+    INVALID,
+    /** Not applied: the namespace has not been created. */
+    NO_SUCH_NAMESPACE,
+    /** Not applied: the cluster or this client was overloaded until the deadline. */
+    BUSY,
+    /** Not applied: no leader could be reached before the deadline. */
+    UNAVAILABLE,
+    /**
+     * The write may have been applied, or may still be, though never after a later write to its key
+     * from this client.
+     */
+    OUTCOME_UNKNOWN
+  }
+
+  /** Why there is no result. */
+  private final Reason reason;
+
+  CairnException(Reason reason, String message) {
+    super(message);
+    this.reason = reason;
+  }
+
+  /** The failure of a call whose last attempt ended in {@code last}. */
+  static CairnException after(CallException last, boolean mayHaveApplied) {
+    if (mayHaveApplied) {
+      return new CairnException(
+          Reason.OUTCOME_UNKNOWN,
+          "the write may or may not have been applied (" + last.getMessage() + ")");
+    }
+    return switch (last.fault()) {
+      case INVALID -> new CairnException(Reason.INVALID, last.getMessage());
+      case BUSY ->
+          new CairnException(Reason.BUSY, "the cluster is busy (" + last.getMessage() + ")");
+      default ->
+          new CairnException(
+              Reason.UNAVAILABLE, "the cluster is unavailable (" + last.getMessage() + ")");
+    };
+  }
+
+  /** {@return why there is no result} */
+  public Reason reason() {
+    return reason;
+  }
+}

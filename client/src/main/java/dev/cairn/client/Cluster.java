@@ -1,0 +1,170 @@
+package dev.cairn.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.net.Network;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The client's knowledge of the nodes, and its connections to them. Thread-safe. */
+final class Cluster implements AutoCloseable {
+  private static final long ATTEMPT_MILLIS = 2_500;
+  private static final long RETRY_MILLIS = 50;
+  private static final long REFRESH_NANOS = MILLISECONDS.toNanos(200);
+
+  private final Network network = new Network("cairn-client", 1);
+  private final Map<Address, Link> links = new ConcurrentHashMap<>();
+  private final AtomicInteger turn = new AtomicInteger();
+  private final List<Address> seeds;
+  private final Duration timeout;
+  private volatile @Nullable Routes routes;
+  private volatile boolean closed;
+  private long refreshedNanos = System.nanoTime() - REFRESH_NANOS;
+
+  private Cluster(List<Address> seeds, Duration timeout) {
+    this.seeds = seeds;
+    this.timeout = timeout;
+  }
+
+  static Cluster connect(List<Address> seeds, Duration timeout) {
+    Cluster cluster = new Cluster(seeds, timeout);
+    try {
+      cluster.routes = cluster.askAny(Routes.METHOD, Method.NONE, false);
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+    // Those connections named no cluster. Every later one does, and is refused by any other.
+    cluster.links.values().forEach(Link::close);
+    cluster.links.clear();
+    return cluster;
+  }
+
+  /** The I/O thread. */
+  EventLoop loop() {
+    return network.loop();
+  }
+
+  Routes routes() {
+    return requireNonNull(routes);
+  }
+
+  List<Integer> replicasOf(int shard) {
+    return routes().map().shards().stream()
+        .filter(info -> info.id() == shard)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("there is no shard " + shard))
+        .nodes();
+  }
+
+  Link linkTo(int node) {
+    return link(requireNonNull(routes().addresses().get(node)));
+  }
+
+  /**
+   * Asks the next node in turn for its routes, unless one was asked just now. On the I/O thread.
+   */
+  void refresh() {
+    long now = System.nanoTime();
+    if (now - refreshedNanos >= REFRESH_NANOS) {
+      refreshedNanos = now;
+      turn.incrementAndGet();
+      var unused =
+          contact().call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS).thenAccept(this::learn);
+    }
+  }
+
+  synchronized void learn(ClusterMap map) {
+    Routes known = routes();
+    learn(new Routes(map, known.addresses(), known.leaders(), known.timeMillis()));
+  }
+
+  private synchronized void learn(Routes told) {
+    if (told.map().version() >= routes().map().version()) {
+      routes = told;
+    }
+  }
+
+  /** Makes a call that any node can answer, trying them in turn until the deadline. Blocks. */
+  <Q, R> R askAny(Method<Q, R> method, Q request, boolean isWrite) {
+    long deadlineNanos = System.nanoTime() + timeout.toNanos();
+    Map<Address, String> refusing = new LinkedHashMap<>();
+    boolean ambiguous = false;
+    while (true) {
+      if (closed) {
+        throw new IllegalStateException("the client is closed");
+      }
+      Link link = contact();
+      long leftMillis = NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
+      try {
+        return link.call(method, request, Math.min(leftMillis, ATTEMPT_MILLIS)).join();
+      } catch (CompletionException e) {
+        CallException failure = CallException.from(e);
+        ambiguous |= isWrite && failure.fault() == Fault.UNKNOWN;
+        if (routes == null && failure.fault() == Fault.UNREACHABLE) {
+          refusing.put(link.address(), failure.getMessage());
+        }
+        if (refusing.size() == seeds.size()) {
+          throw CairnException.after(
+              new CallException(Fault.UNREACHABLE, String.join("; ", refusing.values())), false);
+        }
+        turn.incrementAndGet();
+        if (failure.fault() == Fault.INVALID
+            || deadlineNanos - System.nanoTime() <= MILLISECONDS.toNanos(2 * RETRY_MILLIS)
+            || !pause(RETRY_MILLIS)) {
+          throw CairnException.after(failure, ambiguous);
+        }
+      }
+    }
+  }
+
+  /** Sleeps, and says whether the thread was left in peace. */
+  static boolean pause(long millis) {
+    LockSupport.parkNanos(MILLISECONDS.toNanos(millis));
+    return !Thread.currentThread().isInterrupted();
+  }
+
+  private Link contact() {
+    Routes known = routes;
+    List<Address> all =
+        known == null
+            ? seeds
+            : Stream.concat(seeds.stream(), known.addresses().values().stream())
+                .distinct()
+                .toList();
+    return link(all.get(Math.floorMod(turn.get(), all.size())));
+  }
+
+  private Link link(Address address) {
+    Routes known = routes;
+    return links.computeIfAbsent(
+        address,
+        to ->
+            new Link(network, to, Hello.fromClient(known == null ? "" : known.map().clusterId())));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    network.close();
+  }
+}

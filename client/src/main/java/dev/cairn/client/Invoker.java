@@ -1,0 +1,141 @@
+package dev.cairn.client;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import io.netty.channel.EventLoop;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Carries every data operation: admits it within a memory bound, hands its commands to their
+ * shards' lanes on the I/O thread, and delivers its result off that thread.
+ */
+final class Invoker {
+  private static final int MAX_OUTSTANDING_BYTES = 64 << 20;
+
+  private final Semaphore room = new Semaphore(MAX_OUTSTANDING_BYTES);
+  private final Queue<Request<?>> inbox = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean drainScheduled = new AtomicBoolean();
+  private final List<Lane> lanes = new ArrayList<>();
+  private final Lane[] laneBySlot = new Lane[Slots.COUNT];
+  private final EventLoop loop;
+  private final Callbacks callbacks;
+  private final long timeoutNanos;
+  private volatile boolean closed;
+  private long lastNumber;
+
+  Invoker(Cluster cluster, Duration timeout) {
+    this.loop = cluster.loop();
+    this.timeoutNanos = timeout.toNanos();
+    this.callbacks = new Callbacks(loop);
+    long clientId = new SecureRandom().nextLong();
+    for (ShardInfo shard : cluster.routes().map().shards()) {
+      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver);
+      lanes.add(lane);
+      Arrays.fill(laneBySlot, shard.slots().first(), shard.slots().last() + 1, lane);
+    }
+  }
+
+  <T> CompletableFuture<T> submit(Request<T> request) {
+    try {
+      enqueue(request);
+      return request.future;
+    } catch (CairnException e) {
+      return failedFuture(e);
+    }
+  }
+
+  <T> T await(Request<T> request) {
+    CountDownLatch resolved = new CountDownLatch(1);
+    request.waiter = resolved;
+    enqueue(request);
+    try {
+      resolved.await();
+    } catch (InterruptedException e) {
+      throw interrupted(request.writes());
+    }
+    return request.value();
+  }
+
+  /** Waits until nothing is under way. */
+  void close() {
+    closed = true;
+    room.acquireUninterruptibly(MAX_OUTSTANDING_BYTES);
+    room.release(MAX_OUTSTANDING_BYTES);
+    callbacks.close();
+  }
+
+  private void enqueue(Request<?> request) {
+    request.deadlineNanos = System.nanoTime() + timeoutNanos;
+    try {
+      if (!room.tryAcquire(request.costBytes(), timeoutNanos, NANOSECONDS)) {
+        throw new CairnException(
+            CairnException.Reason.BUSY, "the client has too many operations under way");
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(false);
+    }
+    if (closed) {
+      room.release(request.costBytes());
+      throw new IllegalStateException("the client is closed");
+    }
+    inbox.add(request);
+    if (!drainScheduled.get() && drainScheduled.compareAndSet(false, true)) {
+      loop.execute(this::drain);
+    }
+  }
+
+  private static CairnException interrupted(boolean mayHaveApplied) {
+    Thread.currentThread().interrupt();
+    return CairnException.after(
+        new CallException(Fault.UNAVAILABLE, "the caller was interrupted"), mayHaveApplied);
+  }
+
+  /** Sends what has gathered, with no timer: one operation at low load, many under load. */
+  private void drain() {
+    drainScheduled.set(false);
+    Request<?> request;
+    for (int taken = 0; taken < Limits.MAX_BATCH && (request = inbox.poll()) != null; taken++) {
+      if (request.commands.isEmpty()) {
+        deliver(request);
+      }
+      for (int i = 0; i < request.commands.size(); i++) {
+        Operation operation = new Operation(request, i, ++lastNumber);
+        laneBySlot[operation.command.slot()].add(operation);
+      }
+    }
+    lanes.forEach(Lane::send);
+    if (!inbox.isEmpty() && drainScheduled.compareAndSet(false, true)) {
+      loop.execute(this::drain);
+    }
+  }
+
+  private void deliver(Request<?> request) {
+    if (request.waiter != null) {
+      room.release(request.costBytes());
+      request.waiter.countDown();
+    } else {
+      // Room is freed only as callbacks are reached, so slow ones slow the callers down.
+      callbacks.add(
+          () -> {
+            room.release(request.costBytes());
+            request.completeFuture();
+          });
+    }
+  }
+}

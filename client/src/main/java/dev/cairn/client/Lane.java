@@ -1,0 +1,263 @@
+package dev.cairn.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Reads;
+import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
+import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Method;
+import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's traffic to one shard, and its only retry loop. Owned by the I/O thread.
+ *
+ * <p>A lane has at most one batch of writes under way, made of its oldest unresolved ones. That
+ * keeps writes in order, tells the shard that all earlier results can be forgotten, and lets the
+ * next batch grow for as long as a Raft round takes.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
+final class Lane {
+  private static final int MAX_READ_BATCHES = 2;
+  private static final long FIRST_ATTEMPT_MILLIS = 1_000;
+  private static final long MAX_BACKOFF_MILLIS = 40;
+  private static final long DEADLINE_CHECK_MILLIS = 10;
+
+  /** A write that is out at its deadline gets this long for an answer that would settle it. */
+  private static final long GRACE_NANOS = MILLISECONDS.toNanos(100);
+
+  private final Cluster cluster;
+  private final EventLoop loop;
+  private final int shard;
+  private final long clientId;
+  private final Consumer<Request<?>> onResolved;
+  private final Deque<Operation> reads = new ArrayDeque<>();
+  private final Deque<Operation> writes = new ArrayDeque<>();
+  private final List<List<Operation>> batchesOut = new ArrayList<>();
+  private int readBatchesOut;
+  private boolean writeBatchOut;
+  private int leader;
+  private long clockOffsetMillis;
+  private int failures;
+  private int slowAttempts;
+  private boolean backingOff;
+  private boolean checkScheduled;
+  private @Nullable CallException lastFailure;
+
+  Lane(Cluster cluster, int shard, long clientId, Consumer<Request<?>> onResolved) {
+    this.cluster = cluster;
+    this.loop = cluster.loop();
+    this.shard = shard;
+    this.clientId = clientId;
+    this.onResolved = onResolved;
+    this.leader = cluster.routes().leaders().getOrDefault(shard, cluster.replicasOf(shard).get(0));
+    this.clockOffsetMillis = cluster.routes().timeMillis() - monotonicMillis();
+  }
+
+  void add(Operation operation) {
+    (operation.command instanceof Write ? writes : reads).add(operation);
+  }
+
+  void send() {
+    if (!backingOff && !writeBatchOut && !writes.isEmpty()) {
+      writeBatchOut = true;
+      List<Operation> batch = take(writes);
+      call(Writes.METHOD, writesOf(batch), batch, writes);
+    }
+    while (!backingOff && readBatchesOut < MAX_READ_BATCHES && !reads.isEmpty()) {
+      readBatchesOut++;
+      List<Operation> batch = take(reads);
+      call(Reads.METHOD, new Reads(shard, commands(batch, Read.class)), batch, reads);
+    }
+    if (!checkScheduled && !(batchesOut.isEmpty() && reads.isEmpty() && writes.isEmpty())) {
+      checkScheduled = true;
+      loop.schedule(this::expire, DEADLINE_CHECK_MILLIS, MILLISECONDS);
+    }
+  }
+
+  private static List<Operation> take(Deque<Operation> queue) {
+    List<Operation> batch = new ArrayList<>(Math.min(queue.size(), Limits.MAX_BATCH));
+    int bytes = 0;
+    while (!queue.isEmpty() && batch.size() < Limits.MAX_BATCH && bytes < Limits.FULL_BATCH_BYTES) {
+      bytes += queue.element().command.sizeBytes();
+      batch.add(queue.remove());
+    }
+    return batch;
+  }
+
+  private static <C> List<C> commands(List<Operation> batch, Class<C> type) {
+    List<C> commands = new ArrayList<>(batch.size());
+    batch.forEach(operation -> commands.add(type.cast(operation.command)));
+    return commands;
+  }
+
+  private Writes writesOf(List<Operation> batch) {
+    long nowMillis = monotonicMillis() + clockOffsetMillis;
+    long oldestMillis = Long.MAX_VALUE;
+    long newestMillis = Long.MIN_VALUE;
+    long[] numbers = new long[batch.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      Operation operation = batch.get(i);
+      if (!operation.ambiguous) {
+        operation.sentMillis = nowMillis;
+      }
+      numbers[i] = operation.number;
+      oldestMillis = Math.min(oldestMillis, operation.sentMillis);
+      newestMillis = Math.max(newestMillis, operation.sentMillis);
+    }
+    return new Writes(
+        shard, clientId, numbers, commands(batch, Write.class), oldestMillis, newestMillis);
+  }
+
+  private <Q> void call(
+      Method<Q, Reply> method, Q request, List<Operation> batch, Deque<Operation> queue) {
+    int node = leader;
+    boolean writing = queue == writes;
+    batchesOut.add(batch);
+    cluster
+        .linkTo(node)
+        .call(method, request, FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
+        .whenComplete(
+            (reply, error) -> {
+              batchesOut.removeIf(out -> out == batch);
+              if (writing) {
+                writeBatchOut = false;
+              } else {
+                readBatchesOut--;
+              }
+              if (error == null) {
+                onReply(node, reply, batch, writing);
+              } else {
+                onFailure(node, CallException.from(error), batch, writing);
+              }
+              for (int i = batch.size() - 1; i >= 0; i--) {
+                if (!batch.get(i).resolved) {
+                  queue.addFirst(batch.get(i));
+                }
+              }
+              send();
+            });
+  }
+
+  private void onReply(int node, Reply reply, List<Operation> batch, boolean writing) {
+    if (reply instanceof Reply.Served served) {
+      failures = 0;
+      slowAttempts = 0;
+      lastFailure = null;
+      if (writing) {
+        clockOffsetMillis = served.timeMillis() - monotonicMillis();
+      }
+      for (int i = 0; i < served.results().size(); i++) {
+        resolve(batch.get(i), served.results().get(i));
+      }
+    } else if (reply instanceof Reply.Forgotten forgotten) {
+      clockOffsetMillis = forgotten.timeMillis() - monotonicMillis();
+      var tooOld = new CallException(Fault.UNKNOWN, "the retry is older than the shard remembers");
+      batch.stream()
+          .filter(operation -> operation.ambiguous)
+          .forEach(operation -> fail(operation, tooOld));
+    } else if (reply instanceof Reply.Redirect redirect) {
+      moveOn(node, redirect.leader());
+      backOff(
+          new CallException(Fault.UNAVAILABLE, "shard " + shard + " has no leader within reach"));
+    }
+  }
+
+  private void onFailure(int node, CallException failure, List<Operation> batch, boolean writing) {
+    if (failure.fault() == Fault.INVALID) {
+      batch.forEach(operation -> fail(operation, failure));
+      return;
+    }
+    if (failure.fault() == Fault.UNKNOWN) {
+      slowAttempts++;
+      batch.forEach(operation -> operation.ambiguous = writing);
+    }
+    if (failure.fault() != Fault.BUSY) {
+      moveOn(node, 0);
+    }
+    backOff(failure);
+  }
+
+  /** Turns from {@code node} to the one suggested, or else to the next replica. */
+  private void moveOn(int node, int suggested) {
+    if (leader == node) {
+      List<Integer> replicas = cluster.replicasOf(shard);
+      leader =
+          replicas.contains(suggested)
+              ? suggested
+              : replicas.get((replicas.indexOf(node) + 1) % replicas.size());
+    }
+  }
+
+  /** The first failure, usually a change of leader, is retried at once. */
+  private void backOff(CallException failure) {
+    lastFailure = failure;
+    if (failures++ > 0 && !backingOff) {
+      backingOff = true;
+      cluster.refresh();
+      long ceilingMillis = Math.min(1L << Math.min(failures, 16), MAX_BACKOFF_MILLIS);
+      loop.schedule(
+          () -> {
+            backingOff = false;
+            send();
+          },
+          ThreadLocalRandom.current().nextLong(ceilingMillis / 2, ceilingMillis),
+          MILLISECONDS);
+    }
+  }
+
+  private void expire() {
+    checkScheduled = false;
+    long now = System.nanoTime();
+    CallException cause =
+        lastFailure != null
+            ? lastFailure
+            : new CallException(Fault.UNAVAILABLE, "shard " + shard + " did not answer in time");
+    for (Deque<Operation> queue : List.of(reads, writes)) {
+      while (!queue.isEmpty() && now - queue.element().request.deadlineNanos >= 0) {
+        fail(queue.remove(), cause);
+      }
+    }
+    for (List<Operation> batch : batchesOut) {
+      for (Operation operation : batch) {
+        boolean writing = operation.command instanceof Write;
+        if (now - operation.request.deadlineNanos >= (writing ? GRACE_NANOS : 0)) {
+          operation.ambiguous = writing;
+          fail(operation, cause);
+        }
+      }
+    }
+    send();
+  }
+
+  private void resolve(Operation operation, Result result) {
+    if (!operation.resolved && operation.request.resolve(operation.index, result)) {
+      onResolved.accept(operation.request);
+    }
+    operation.resolved = true;
+  }
+
+  private void fail(Operation operation, CallException cause) {
+    if (!operation.resolved && operation.request.fail(cause, operation.ambiguous)) {
+      onResolved.accept(operation.request);
+    }
+    operation.resolved = true;
+  }
+
+  private static long monotonicMillis() {
+    return NANOSECONDS.toMillis(System.nanoTime());
+  }
+}
