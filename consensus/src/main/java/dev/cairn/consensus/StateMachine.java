@@ -1,0 +1,54 @@
+package dev.cairn.consensus;
+
+import dev.cairn.protocol.wire.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a Raft group replicates. It is its own snapshot: it stores its applied index with its data.
+ * An exception from any method stops the node, except that one from a transfer fails the transfer.
+ *
+ * @param <C> the commands in its log
+ * @param <R> what applying one gives to the node that proposed it
+ */
+public interface StateMachine<C, R> {
+  MessageType<C> commandType();
+
+  /** The last index whose effect the state has. Entries up to it are not applied again. */
+  long appliedIndex();
+
+  /** Applies a committed command, deterministically. On the group's apply thread. */
+  R apply(long index, C command);
+
+  /** Raises the applied index past entries that held no command. On the apply thread. */
+  void skipTo(long index);
+
+  /** Makes everything applied so far durable, so that the log can be cut. Blocks. */
+  void persist();
+
+  /** The state at its current applied index, for a replica that the log can no longer serve. */
+  Source export();
+
+  /** Starts to receive what another replica's {@link #export} gives. */
+  Sink receive();
+
+  /** An unchanging view of the state, read in pieces of bounded size. */
+  interface Source extends AutoCloseable {
+    /** The next piece, or null after the last. */
+    byte @Nullable [] next();
+
+    @Override
+    void close();
+  }
+
+  /** Where received pieces wait, without touching the state. */
+  interface Sink extends AutoCloseable {
+    void write(byte[] piece);
+
+    /** Replaces the state, durably and atomically across a crash. On the apply thread. */
+    void install();
+
+    /** Frees what waits, installed or not. */
+    @Override
+    void close();
+  }
+}

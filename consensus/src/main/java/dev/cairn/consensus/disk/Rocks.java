@@ -1,0 +1,106 @@
+package dev.cairn.consensus.disk;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+
+/** A RocksDB that cannot be closed under its users, which would crash the JVM. Thread-safe. */
+public final class Rocks implements AutoCloseable {
+  /** Work on the open database. */
+  public interface Use<T extends @Nullable Object> {
+    T on(RocksDB db) throws RocksDBException;
+  }
+
+  /** Work on the open database that has no result. */
+  public interface Action {
+    void on(RocksDB db) throws RocksDBException;
+  }
+
+  private final ReadWriteLock guard = new ReentrantReadWriteLock();
+  private final Path directory;
+  private final Options options;
+  private final RocksDB db;
+
+  /**
+   * Loads RocksDB's native code from a copy in {@code directory}. Left to itself, it would leave a
+   * new copy in the temporary directory after every crash.
+   */
+  public static void loadLibrary(Path directory) throws IOException {
+    NativeLibraryLoader.getInstance().loadLibrary(directory.toAbsolutePath().toString());
+    RocksDB.loadLibrary();
+  }
+
+  /** The options that all of a node's databases share. */
+  public static Options options() {
+    return new Options()
+        .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+        .setKeepLogFileNum(3)
+        .setMaxLogFileSize(8 << 20)
+        .setStatsDumpPeriodSec(0)
+        .setStatsPersistPeriodSec(0)
+        .setMaxManifestFileSize(32 << 20)
+        .setMaxBgErrorResumeCount(0)
+        .setAllowConcurrentMemtableWrite(false)
+        .setEnableWriteThreadAdaptiveYield(false);
+  }
+
+  /** Opens a database and takes over its options. Unless {@code create}, it must exist. */
+  public Rocks(Path directory, Options options, boolean create) {
+    this.directory = directory;
+    this.options = options.setCreateIfMissing(create);
+    try {
+      if (create) {
+        Directories.delete(directory);
+        Directories.create(directory);
+      }
+      this.db = RocksDB.open(options, directory.toString());
+    } catch (RocksDBException | IOException e) {
+      options.close();
+      throw new DiskException("cannot open " + directory, e);
+    }
+  }
+
+  public <T extends @Nullable Object> T use(Use<T> use) {
+    guard.readLock().lock();
+    try {
+      if (!db.isOwningHandle()) {
+        throw new IllegalStateException(directory + " is closed");
+      }
+      return use.on(db);
+    } catch (RocksDBException e) {
+      throw new DiskException("the storage in " + directory + " failed", e);
+    } finally {
+      guard.readLock().unlock();
+    }
+  }
+
+  public void run(Action action) {
+    use(
+        open -> {
+          action.on(open);
+          return true;
+        });
+  }
+
+  public byte @Nullable [] get(byte[] key) {
+    return use(open -> open.get(key));
+  }
+
+  @Override
+  public void close() {
+    guard.writeLock().lock();
+    try {
+      db.close();
+      options.close();
+    } finally {
+      guard.writeLock().unlock();
+    }
+  }
+}

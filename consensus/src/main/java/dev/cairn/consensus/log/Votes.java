@@ -1,0 +1,59 @@
+package dev.cairn.consensus.log;
+
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.option.RaftMetaStorageOptions;
+import com.alipay.sofa.jraft.storage.RaftMetaStorage;
+import dev.cairn.protocol.wire.MessageType;
+import io.protostuff.Tag;
+
+/** One group's term and vote. JRaft changes them under its node lock; anyone may read the term. */
+public final class Votes implements RaftMetaStorage {
+  private record Vote(@Tag(1) long term, @Tag(2) String candidate) {}
+
+  private static final MessageType<Vote> TYPE = MessageType.of(Vote.class);
+
+  private final SharedLog log;
+  private final byte[] key;
+  private volatile Vote vote;
+
+  Votes(SharedLog log, int group) {
+    this.log = log;
+    this.key = SharedLog.Kind.VOTE.key(group, 0);
+    byte[] stored = log.get(key);
+    this.vote = stored == null ? new Vote(0, PeerId.emptyPeer().toString()) : TYPE.decode(stored);
+  }
+
+  @Override
+  public long getTerm() {
+    return vote.term;
+  }
+
+  @Override
+  public PeerId getVotedFor() {
+    return PeerId.parsePeer(vote.candidate);
+  }
+
+  @Override
+  public boolean setTerm(long term) {
+    return setTermAndVotedFor(term, getVotedFor());
+  }
+
+  @Override
+  public boolean setVotedFor(PeerId candidate) {
+    return setTermAndVotedFor(getTerm(), candidate);
+  }
+
+  @Override
+  public boolean setTermAndVotedFor(long term, PeerId candidate) {
+    vote = new Vote(term, candidate.toString());
+    return log.put(key, TYPE.encode(vote));
+  }
+
+  @Override
+  public boolean init(RaftMetaStorageOptions options) {
+    return true;
+  }
+
+  @Override
+  public void shutdown() {}
+}

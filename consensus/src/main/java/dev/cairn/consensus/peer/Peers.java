@@ -1,0 +1,77 @@
+package dev.cairn.consensus.peer;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.net.Network;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The address of every node, and the connections to them. Thread-safe. */
+public final class Peers implements Transport {
+  private record Links(Link main, Link bulk) {}
+
+  private final Network network;
+  private final String clusterId;
+  private final int self;
+  private final Map<Integer, Links> links = new ConcurrentHashMap<>();
+
+  public Peers(Network network, String clusterId, int self) {
+    this.network = network;
+    this.clusterId = clusterId;
+    this.self = self;
+  }
+
+  public int self() {
+    return self;
+  }
+
+  public Map<Integer, Address> addresses() {
+    Map<Integer, Address> addresses = new TreeMap<>();
+    links.forEach((node, both) -> addresses.put(node, both.main.address()));
+    return addresses;
+  }
+
+  /** Notes where a node listens. A wrong address does no harm: the handshake names the node. */
+  public synchronized void locate(int node, Address address) {
+    Links old = links.get(node);
+    if (old == null || !old.main.address().equals(address)) {
+      links.put(node, new Links(link(address, node), link(address, node)));
+      if (old != null) {
+        old.main.close();
+        old.bulk.close();
+      }
+    }
+  }
+
+  /** A link to the given node, or with 0 to whichever node of this cluster is at the address. */
+  Link link(Address address, int node) {
+    return new Link(network, address, Hello.fromNode(clusterId, node, self));
+  }
+
+  @Override
+  public <Q, R> CompletableFuture<R> call(
+      int node, Method<Q, R> method, Q request, long timeoutMillis) {
+    Links both = links.get(node);
+    return both == null ? unknown(node) : both.main.call(method, request, timeoutMillis);
+  }
+
+  @Override
+  public <Q, R> CompletableFuture<R> callBulk(
+      int node, Method<Q, R> method, Q request, long timeoutMillis) {
+    Links both = links.get(node);
+    return both == null ? unknown(node) : both.bulk.call(method, request, timeoutMillis);
+  }
+
+  private static <R> CompletableFuture<R> unknown(int node) {
+    return failedFuture(
+        new CallException(Fault.UNREACHABLE, "node " + node + " has no known address"));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.cairn.consensus.raft;
+
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
+import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
+import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
+import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
+import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
+import com.google.protobuf.Message;
+import dev.cairn.consensus.lease.VoteGate;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Peers' requests to one replica, and the follower's half of the lease. Appends are handled on the
+ * Raft loop, in the order sent, and serve no client there. The rest wait for disks, on the pool.
+ */
+record Inbound(NodeImpl node, VoteGate gate, Progress progress, Executor pool) {
+
+  CompletableFuture<Envelope.Answer> append(Envelope envelope) {
+    AppendEntriesRequest request =
+        Envelope.parse(AppendEntriesRequest.parser(), envelope.message());
+    long term = request.getTerm();
+    long committedIndex = request.getCommittedIndex();
+    return handle(
+            request.getPeerId(),
+            Runnable::run,
+            done -> node.handleAppendEntriesRequest(request, done))
+        .thenApply(
+            response -> {
+              boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
+              if (fromLeader) {
+                progress.heard(committedIndex);
+              }
+              return new Envelope.Answer(response.toByteArray(), fromLeader && gate.promise(term));
+            });
+  }
+
+  CompletableFuture<Envelope.Answer> vote(Envelope envelope) {
+    RequestVoteRequest request = Envelope.parse(RequestVoteRequest.parser(), envelope.message());
+    if (!gate.admit(request.getTerm(), request.getPreVote(), envelope.transfer())) {
+      throw new CallException(Fault.UNAVAILABLE, "the replica has promised not to vote");
+    }
+    return onPool(
+        request.getPeerId(),
+        done ->
+            request.getPreVote()
+                ? node.handlePreVoteRequest(request)
+                : node.handleRequestVoteRequest(request));
+  }
+
+  CompletableFuture<Envelope.Answer> timeoutNow(Envelope envelope) {
+    TimeoutNowRequest request = Envelope.parse(TimeoutNowRequest.parser(), envelope.message());
+    gate.invite(request.getTerm());
+    return onPool(request.getPeerId(), done -> node.handleTimeoutNowRequest(request, done));
+  }
+
+  CompletableFuture<Envelope.Answer> install(Envelope envelope) {
+    InstallSnapshotRequest request =
+        Envelope.parse(InstallSnapshotRequest.parser(), envelope.message());
+    return onPool(request.getPeerId(), done -> node.handleInstallSnapshot(request, done));
+  }
+
+  private CompletableFuture<Envelope.Answer> onPool(
+      String peer, Function<RpcRequestClosure, @Nullable Message> handler) {
+    return handle(peer, pool, handler)
+        .thenApply(response -> new Envelope.Answer(response.toByteArray(), false));
+  }
+
+  /** JRaft either returns its response or gives it to the closure later. */
+  private CompletableFuture<Message> handle(
+      String peer, Executor executor, Function<RpcRequestClosure, @Nullable Message> handler) {
+    if (!peer.equals(node.getServerId().toString())) {
+      throw new CallException(Fault.UNAVAILABLE, "replica " + peer + " is not here");
+    }
+    CompletableFuture<Message> result = new CompletableFuture<>();
+    RpcRequestClosure done =
+        new RpcRequestClosure(null) {
+          @Override
+          public void sendResponse(Message response) {
+            if (response instanceof ErrorResponse error) {
+              result.completeExceptionally(
+                  new CallException(Fault.UNAVAILABLE, error.getErrorMsg()));
+            } else {
+              result.complete(response);
+            }
+          }
+        };
+    executor.execute(
+        () -> {
+          try {
+            Message response = handler.apply(done);
+            if (response != null) {
+              done.sendResponse(response);
+            }
+          } catch (RuntimeException e) {
+            result.completeExceptionally(e);
+          }
+        });
+    return result;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.cairn.consensus.raft;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.alipay.sofa.jraft.util.ThreadPoolsFactory;
+import dev.cairn.consensus.ReplicaReport;
+import dev.cairn.consensus.StateMachine;
+import dev.cairn.consensus.log.SharedLog;
+import dev.cairn.consensus.peer.Transport;
+import dev.cairn.consensus.snapshot.Exports;
+import dev.cairn.consensus.time.Clocks;
+import dev.cairn.protocol.cluster.ReplicaId;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Services;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** The Raft replicas of one node. Thread-safe. */
+public final class Replicas implements AutoCloseable {
+  /**
+   * What the replicas share.
+   *
+   * @param loop the event loop that carries Raft's messages
+   * @param leaseReads whether a lease may stand in for a quorum round
+   * @param onFatal told when a replica cannot go on safely, so that the node stops
+   */
+  public record Parts(
+      String clusterId,
+      int self,
+      SharedLog log,
+      Transport transport,
+      Executor loop,
+      Clocks clocks,
+      boolean leaseReads,
+      Consumer<Throwable> onFatal) {}
+
+  /**
+   * JRaft's own pool rejects tasks when full, which loses a replicator's wake-up and hangs writes.
+   * This one never rejects. JRaft cannot forget a pool, so it is shared by the whole JVM.
+   */
+  private static final ThreadPoolExecutor POOL =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          60,
+          SECONDS,
+          new SynchronousQueue<>(),
+          new DefaultThreadFactory("raft-pool", true));
+
+  private static final long HAND_OVER_MILLIS = 1_000;
+  private static final long POLL_MILLIS = 10;
+
+  private final Parts parts;
+  private final Exports exports;
+  private final Map<Integer, Replica<?, ?>> replicas = new ConcurrentHashMap<>();
+
+  public Replicas(Parts parts, Services services) {
+    this.parts = parts;
+    this.exports = new Exports(services, POOL);
+    services.register(Envelope.APPEND, envelope -> inbound(envelope).append(envelope));
+    services.register(Envelope.VOTE, envelope -> inbound(envelope).vote(envelope));
+    services.register(Envelope.TIMEOUT_NOW, envelope -> inbound(envelope).timeoutNow(envelope));
+    services.register(Envelope.INSTALL, envelope -> inbound(envelope).install(envelope));
+  }
+
+  /** Starts this node's replica of a group. The members count only while its log is empty. */
+  public <C, R> Replica<C, R> start(
+      int group, List<ReplicaId> members, StateMachine<C, R> machine) {
+    ReplicaId id =
+        members.stream().filter(member -> member.node() == parts.self()).findAny().orElseThrow();
+    usePool(Names.group(parts.clusterId(), group));
+    Replica<C, R> replica = new Replica<>(group, id, members, machine, parts, exports, POOL);
+    replicas.put(group, replica);
+    return replica;
+  }
+
+  private static void usePool(String groupName) {
+    try {
+      ThreadPoolsFactory.registerThreadPool(groupName, POOL);
+    } catch (IllegalArgumentException alreadyRegistered) {
+      // By another node of this JVM, or by this one before a restart.
+    }
+  }
+
+  public Optional<Replica<?, ?>> get(int group) {
+    return Optional.ofNullable(replicas.get(group));
+  }
+
+  /** The node that each local replica takes for its leader, by group, where it knows one. */
+  public Map<Integer, Integer> leaderHints() {
+    Map<Integer, Integer> hints = new HashMap<>();
+    replicas.forEach((group, replica) -> hints.put(group, replica.leaderHint()));
+    hints.values().removeIf(node -> node == 0);
+    return hints;
+  }
+
+  /** May wait for JRaft's locks, so not for an event loop. */
+  public List<ReplicaReport> reports() {
+    return replicas.values().stream().map(Replica::report).toList();
+  }
+
+  /** Hands every leadership to another replica, and waits a little for them to take over. */
+  public void handOver() {
+    List<Replica<?, ?>> leaving =
+        replicas.values().stream().filter(replica -> replica.transferTo(0)).toList();
+    for (long waited = 0;
+        waited < HAND_OVER_MILLIS
+            && leaving.stream().anyMatch(replica -> replica.leaderHint() == 0);
+        waited += POLL_MILLIS) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
+    }
+  }
+
+  private Inbound inbound(Envelope envelope) {
+    return get(envelope.group())
+        .orElseThrow(
+            () ->
+                new CallException(
+                    Fault.UNAVAILABLE, "group " + envelope.group() + " has no replica here"))
+        .inbound;
+  }
+
+  @Override
+  public void close() {
+    for (int group : List.copyOf(replicas.keySet())) {
+      requireNonNull(replicas.remove(group)).stop();
+    }
+  }
+}
