@@ -89,6 +89,18 @@ public final class Rocks implements AutoCloseable {
         });
   }
 
+  /** For freeing what closing the database has freed already. */
+  public void runIfOpen(Action action) {
+    guard.readLock().lock();
+    try {
+      if (db.isOwningHandle()) {
+        run(action);
+      }
+    } finally {
+      guard.readLock().unlock();
+    }
+  }
+
   public byte @Nullable [] get(byte[] key) {
     return use(open -> open.get(key));
   }

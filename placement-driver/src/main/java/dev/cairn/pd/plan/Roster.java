@@ -1,0 +1,34 @@
+package dev.cairn.pd.plan;
+
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.NodeInfo;
+import io.protostuff.Tag;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The cluster's map, with the one disk that may be each node.
+ *
+ * @param nodesByDisk node ids by disk id
+ */
+public record Roster(@Tag(1) ClusterMap map, @Tag(2) Map<Long, Integer> nodesByDisk) {
+  public Roster with(ClusterMap changed) {
+    return new Roster(changed, nodesByDisk);
+  }
+
+  /** The roster with a further node, under a new id, unless its disk is already known. */
+  public Roster admit(Candidate candidate) {
+    if (nodesByDisk.containsKey(candidate.disk())) {
+      return this;
+    }
+    int id = Collections.max(nodesByDisk.values()) + 1;
+    List<NodeInfo> nodes = new ArrayList<>(map.nodes());
+    nodes.add(candidate.as(id));
+    Map<Long, Integer> disks = new LinkedHashMap<>(nodesByDisk);
+    disks.put(candidate.disk(), id);
+    return new Roster(map.withNodes(nodes), disks);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.cairn.store.command;
+
+import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
+import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.wire.MessageType;
+import dev.cairn.store.engine.Engine;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Layout;
+import io.protostuff.Tag;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The retry table, which makes a write take effect at most once. It has one record per client: the
+ * results of the writes that the client has not confirmed.
+ *
+ * <p>A client's batch is always its oldest unresolved writes, in order. So a number that is at or
+ * below the last one applied, and has no result here, comes from a batch that the client gave up.
+ */
+final class Retries {
+  /** How long after it was first sent a write can be retried. */
+  static final long KEEP_MILLIS = 10 * 60_000;
+
+  private record Results(@Tag(1) long[] numbers, @Tag(2) List<Result> results) {}
+
+  private static final MessageType<Results> RESULTS = MessageType.of(Results.class);
+
+  /** The last number and the end of the record's life precede the results, seldom decoded. */
+  private static final int HEADER_BYTES = 2 * Long.BYTES;
+
+  private final Engine engine;
+  private final int shard;
+  private final long timeMillis;
+
+  Retries(Engine engine, int shard, long timeMillis) {
+    this.engine = engine;
+    this.shard = shard;
+    this.timeMillis = timeMillis;
+  }
+
+  /** Answers a batch, with {@code command} for those of its writes that are new. */
+  Reply applyOnce(Writes batch, Function<Write, Result> command) {
+    if (batch.oldestMillis() <= timeMillis - KEEP_MILLIS
+        || batch.newestMillis() > timeMillis + KEEP_MILLIS) {
+      return new Reply.Forgotten(timeMillis);
+    }
+    Key key = Layout.retry(shard, batch.client());
+    byte[] record = engine.get(key);
+    long[] numbers = batch.numbers();
+    List<Result> results = new ArrayList<>(numbers.length);
+    if (record != null && !recall(record, numbers, results)) {
+      return new Reply.Forgotten(timeMillis);
+    }
+    if (results.size() < numbers.length) {
+      for (int i = results.size(); i < numbers.length; i++) {
+        results.add(command.apply(batch.commands().get(i)));
+      }
+      long keepUntilMillis = Math.max(timeMillis, batch.newestMillis()) + KEEP_MILLIS;
+      byte[] encoded = RESULTS.encode(new Results(numbers, results));
+      engine.put(
+          key,
+          ByteBuffer.allocate(HEADER_BYTES + encoded.length)
+              .putLong(numbers[numbers.length - 1])
+              .putLong(Math.max(keepUntilMillis, record == null ? 0 : keepUntilMillis(record)))
+              .put(encoded)
+              .array());
+    }
+    return new Reply.Served(results, timeMillis);
+  }
+
+  /** Drops a client's record if no retry can need it any more. */
+  void reclaim(long client) {
+    Key key = Layout.retry(shard, client);
+    byte[] record = engine.get(key);
+    if (record != null && keepUntilMillis(record) <= timeMillis) {
+      engine.delete(key);
+    }
+  }
+
+  static long keepUntilMillis(byte[] record) {
+    return ByteBuffer.wrap(record).getLong(Long.BYTES);
+  }
+
+  /** Adds the results of the writes that were applied before, unless one of them has none. */
+  private static boolean recall(byte[] record, long[] numbers, List<Result> results) {
+    long last = ByteBuffer.wrap(record).getLong();
+    if (numbers[0] > last) {
+      return true;
+    }
+    Results known = RESULTS.decode(Arrays.copyOfRange(record, HEADER_BYTES, record.length));
+    for (int i = 0; i < numbers.length && numbers[i] <= last; i++) {
+      int position = Arrays.binarySearch(known.numbers, numbers[i]);
+      if (position < 0) {
+        return false;
+      }
+      results.add(known.results.get(position));
+    }
+    return true;
+  }
+}

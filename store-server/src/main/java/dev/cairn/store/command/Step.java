@@ -1,0 +1,35 @@
+package dev.cairn.store.command;
+
+import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.wire.MessageType;
+import dev.cairn.protocol.wire.Variant;
+import io.protostuff.Tag;
+import java.util.List;
+
+/** An entry of a shard's log. */
+public sealed interface Step {
+  MessageType<Step> TYPE = MessageType.of(Step.class);
+
+  /** The leader's time when it proposed the entry. */
+  long timeMillis();
+
+  /** Clients' batches. With none, the entry only moves the shard's time. */
+  @Variant(1)
+  record Batches(@Tag(2) long timeMillis, @Tag(3) List<Writes> batches) implements Step {}
+
+  /** Keys and clients that the leader saw expire. Each is checked again before it is deleted. */
+  @Variant(2)
+  record Sweep(@Tag(2) long timeMillis, @Tag(3) List<Name> keys, @Tag(4) List<Long> clients)
+      implements Step {
+    public int size() {
+      return keys.size() + clients.size();
+    }
+  }
+
+  /** The point at which every replica takes its digest. */
+  @Variant(3)
+  record Digest(@Tag(2) long timeMillis) implements Step {}
+
+  /** A user's key. */
+  record Name(@Tag(1) int namespace, @Tag(2) byte[] key) {}
+}

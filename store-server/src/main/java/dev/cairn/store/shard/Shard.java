@@ -1,0 +1,104 @@
+package dev.cairn.store.shard;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.cairn.consensus.raft.Replica;
+import dev.cairn.consensus.time.ClusterClock;
+import dev.cairn.protocol.cluster.Digests;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Writes;
+import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.Garbage;
+import dev.cairn.store.command.Reading;
+import dev.cairn.store.command.Step;
+import dev.cairn.store.storage.ShardData;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** What a shard's replica does for clients, and by itself, while it leads. Thread-safe. */
+public final class Shard {
+  private final ShardMachine machine;
+  private final ShardData data;
+  private final Replica<Step, Applied> replica;
+  private final ClusterClock clock;
+  private final Executor readers;
+  private final WriteQueue writes;
+  private final Garbage garbage = new Garbage();
+
+  /** A shard whose reads from disk run on {@code readers}. */
+  public Shard(
+      ShardMachine machine, Replica<Step, Applied> replica, ClusterClock clock, Executor readers) {
+    this.machine = machine;
+    this.data = machine.data();
+    this.replica = replica;
+    this.clock = clock;
+    this.readers = readers;
+    this.writes = new WriteQueue(replica, clock);
+  }
+
+  public CompletableFuture<Reply> write(Writes batch) {
+    return leads() ? writes.write(batch) : redirect();
+  }
+
+  public CompletableFuture<Reply> read(List<Read> reads) {
+    if (!leads() || !data.state().owns(reads)) {
+      return redirect();
+    }
+    return replica
+        .confirmLeadership()
+        .thenCompose(confirmed -> confirmed ? serve(reads) : redirect());
+  }
+
+  /** Has every replica take its digest, and gives the index at which they do. */
+  public CompletableFuture<Long> takeDigest() {
+    // With no time of its own, so that it changes nothing and needs no trusted clock.
+    return replica.propose(new Step.Digest(0)).thenApply(applied -> applied.state().appliedIndex());
+  }
+
+  public Digests.Digest digestAt(long index) {
+    return machine.digester().fetch(index);
+  }
+
+  /**
+   * Frees the space of some of what has expired. Blocks, and is for one thread at a time.
+   *
+   * @return whether there was so much that it is worth going on at once
+   */
+  public boolean sweep() {
+    if (!leads()) {
+      return false;
+    }
+    Step.Sweep sweep;
+    try (ShardData.Frozen frozen = data.freeze()) {
+      sweep = garbage.search(frozen.state(), frozen.stored(), clock.nowMillis());
+    }
+    return sweep.size() > 0
+        && replica.propose(sweep).handle((applied, error) -> error == null).join()
+        && sweep.size() >= Garbage.MAX_STEPS / 16;
+  }
+
+  /** A key that is seen to expire must stay so under any later leader, so the time goes first. */
+  private CompletableFuture<Reply> serve(List<Read> reads) {
+    Reading first = new Reading(clock.nowMillis());
+    return new ReadBatch(reads, data, first)
+        .serve(readers)
+        .thenCompose(
+            reply ->
+                first.sawDueKey()
+                    ? writes
+                        .tick()
+                        .thenCompose(
+                            ticked -> new ReadBatch(reads, data, new Reading(0)).serve(readers))
+                    : completedFuture(reply));
+  }
+
+  private boolean leads() {
+    return replica.isLeader() && clock.isAnchored();
+  }
+
+  private CompletableFuture<Reply> redirect() {
+    return completedFuture(new Reply.Redirect(replica.leaderHint()));
+  }
+}

@@ -1,0 +1,207 @@
+package dev.cairn.store.storage;
+
+import dev.cairn.consensus.disk.DiskException;
+import dev.cairn.consensus.disk.Rocks;
+import dev.cairn.store.engine.Cursor;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Span;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.IndexType;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * The one RocksDB that holds all of a node's shards. It keeps no log of its own: what a crash loses
+ * is applied again from the Raft log. Thread-safe.
+ */
+public final class Ldb implements AutoCloseable {
+  private final LRUCache blocks = new LRUCache(128 << 20);
+  private final BloomFilter filter = new BloomFilter(10);
+  private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+  private final Rocks rocks;
+  private final Consumer<Throwable> onFatal;
+
+  /** Opens the database, or with {@code create} makes an empty one. */
+  public Ldb(Path directory, boolean create, Consumer<Throwable> onFatal) {
+    this.onFatal = onFatal;
+    this.rocks = new Rocks(directory, options(), create);
+  }
+
+  /** The options of the database, and of files made for it. */
+  Options options() {
+    return Rocks.options()
+        .setWriteBufferSize(64 << 20)
+        .setMaxWriteBufferNumber(3)
+        .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
+        .setLevel0FileNumCompactionTrigger(8)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setBytesPerSync(1 << 20)
+        .setTableFormatConfig(
+            new BlockBasedTableConfig()
+                .setBlockCache(blocks)
+                .setFilterPolicy(filter)
+                .setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setCacheIndexAndFilterBlocks(true)
+                .setPinL0FilterAndIndexBlocksInCache(true));
+  }
+
+  byte @Nullable [] get(Key key) {
+    return use(db -> db.get(key.bytes()));
+  }
+
+  /** Deletes spans and then writes values, atomically. An empty value is a deletion. */
+  void write(List<Span> cleared, Collection<Map.Entry<Key, byte[]>> values) {
+    run(
+        db -> {
+          try (WriteBatch batch = new WriteBatch()) {
+            for (Span span : cleared) {
+              batch.deleteRange(span.from().bytes(), span.before().bytes());
+            }
+            for (Map.Entry<Key, byte[]> entry : values) {
+              if (entry.getValue().length == 0) {
+                batch.delete(entry.getKey().bytes());
+              } else {
+                batch.put(entry.getKey().bytes(), entry.getValue());
+              }
+            }
+            db.write(unlogged, batch);
+          }
+        });
+  }
+
+  /** Makes all that was written durable. */
+  public void flush() {
+    run(
+        db -> {
+          try (FlushOptions waiting = new FlushOptions().setAllowWriteStall(true)) {
+            db.flush(waiting);
+          }
+        });
+  }
+
+  /** Takes over sorted files, atomically and durably. */
+  void ingest(List<Path> files) {
+    run(
+        db -> {
+          try (var moving = new IngestExternalFileOptions().setMoveFiles(true)) {
+            db.ingestExternalFile(files.stream().map(Path::toString).toList(), moving);
+          }
+        });
+  }
+
+  /** All that is stored now. */
+  public View view() {
+    return new View(use(RocksDB::getSnapshot));
+  }
+
+  @Override
+  public void close() {
+    rocks.close();
+    unlogged.close();
+    filter.close();
+    blocks.close();
+  }
+
+  private void run(Rocks.Action action) {
+    use(
+        db -> {
+          action.on(db);
+          return true;
+        });
+  }
+
+  private <T extends @Nullable Object> T use(Rocks.Use<T> use) {
+    try {
+      return rocks.use(use);
+    } catch (DiskException e) {
+      onFatal.accept(e);
+      throw e;
+    }
+  }
+
+  /** The database at one moment. It holds old versions on disk until it is closed. */
+  public final class View implements Ordered, AutoCloseable {
+    private final org.rocksdb.Snapshot snapshot;
+    private boolean closed;
+
+    private View(org.rocksdb.Snapshot snapshot) {
+      this.snapshot = snapshot;
+    }
+
+    @Override
+    public synchronized <T extends @Nullable Object> T read(Span span, Function<Cursor, T> reader) {
+      if (closed) {
+        throw new IllegalStateException("the view is closed");
+      }
+      return use(
+          db -> {
+            try (Slice end = new Slice(span.before().bytes());
+                ReadOptions options =
+                    new ReadOptions().setSnapshot(snapshot).setIterateUpperBound(end);
+                RocksIterator iterator = db.newIterator(options)) {
+              T result = reader.apply(new RocksCursor(iterator));
+              iterator.status(); // A failed iterator looks like one at its end.
+              return result;
+            }
+          });
+    }
+
+    @Override
+    public synchronized void close() {
+      if (!closed) {
+        closed = true;
+        rocks.runIfOpen(db -> db.releaseSnapshot(snapshot));
+      }
+    }
+  }
+
+  /** Stays at its end once it gets there, since a later seek would clear an error. */
+  private static final class RocksCursor implements Cursor {
+    private final RocksIterator iterator;
+    private boolean ended;
+
+    RocksCursor(RocksIterator iterator) {
+      this.iterator = iterator;
+    }
+
+    @Override
+    public @Nullable Key seek(Key from) {
+      return ended ? null : move(() -> iterator.seek(from.bytes()));
+    }
+
+    @Override
+    public @Nullable Key next() {
+      return ended ? null : move(iterator::next);
+    }
+
+    @Override
+    public byte[] value() {
+      return iterator.value();
+    }
+
+    private @Nullable Key move(Runnable step) {
+      step.run();
+      ended = !iterator.isValid();
+      return ended ? null : new Key(iterator.key());
+    }
+  }
+}

@@ -1,0 +1,237 @@
+package dev.cairn.store.storage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.Reading;
+import dev.cairn.store.command.ShardState;
+import dev.cairn.store.command.Step;
+import dev.cairn.store.engine.Engine;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Layout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One shard's data, through every layer. One thread applies entries; any thread may read.
+ *
+ * <p>An entry's changes collect in a private map. One volatile write then publishes them together
+ * with the shard's state, so they become visible all at once. They go on into the cache and into
+ * the <i>gathered</i> writes, which a background thread inserts into LDB sorted and many at a time,
+ * at a fraction of the cost of inserting them as they come.
+ *
+ * <p>A reader looks at the published changes and then the cache, with no lock. A miss looks at the
+ * gathered writes, then those on their way to LDB, then LDB. It fills the cache under the monitor,
+ * and only if no write to the key can have passed it. In every layer an empty value means deleted.
+ */
+public final class ShardData {
+  private static final byte[] ABSENT = {};
+
+  /** The last entry applied. */
+  public record Published(ShardState state, Map<Key, byte[]> changes) {}
+
+  /** The shard exactly as it was at one index. */
+  public record Frozen(ShardState state, Ldb.View stored) implements AutoCloseable {
+    @Override
+    public void close() {
+      stored.close();
+    }
+  }
+
+  private final Ldb ldb;
+  private final Mdb mdb;
+  private final Executor background;
+  private final long gatherBytes;
+
+  /** Held while writing to LDB, and taken before the monitor. */
+  private final Object writing = new Object();
+
+  private volatile Published published;
+  private ShardState written;
+  private Map<Key, byte[]> gathered = new HashMap<>();
+  private Map<Key, byte[]> leaving = Map.of();
+  private long gatheredBytes;
+  private boolean drainRequested;
+  private int replacements;
+
+  /** A shard whose stored state is {@code state}, and that gathers so many bytes of writes. */
+  public ShardData(ShardState state, Ldb ldb, Mdb mdb, Executor background, long gatherBytes) {
+    this.ldb = ldb;
+    this.mdb = mdb;
+    this.background = background;
+    this.gatherBytes = gatherBytes;
+    this.published = new Published(state, Map.of());
+    this.written = state;
+  }
+
+  /** Stores a shard that holds nothing. */
+  public static void create(ShardInfo shard, Ldb ldb) {
+    ldb.write(List.of(), List.of(stateEntry(ShardState.empty(shard))));
+  }
+
+  public ShardState state() {
+    return published.state;
+  }
+
+  /** Answers a get, or gives null if that takes the disk and not {@code mayBlock}. */
+  public @Nullable Result get(Read.Get get, Reading reading, boolean mayBlock) {
+    Key key = Layout.item(get.namespace(), get.slot(), get.key());
+    Published last = published;
+    byte[] value = last.changes.get(key);
+    if (value == null) {
+      value = mayBlock ? load(key) : mdb.get(key);
+    }
+    return value == null ? null : reading.get(orNull(value), last.state);
+  }
+
+  public Applied apply(Step step, long index) {
+    Map<Key, byte[]> changes = new HashMap<>();
+    Engine engine =
+        new Engine() {
+          @Override
+          public byte @Nullable [] get(Key key) {
+            byte[] changed = changes.get(key);
+            return orNull(changed != null ? changed : load(key));
+          }
+
+          @Override
+          public void put(Key key, byte[] value) {
+            changes.put(key, value);
+          }
+
+          @Override
+          public void delete(Key key) {
+            changes.put(key, ABSENT);
+          }
+        };
+    Applied applied = Applied.of(step, index, state(), engine);
+    if (publish(applied.state(), changes) >= 2 * gatherBytes) {
+      drain(); // LDB is not keeping up, so the log waits for it.
+    }
+    return applied;
+  }
+
+  public void skipTo(long index) {
+    if (index > state().appliedIndex()) {
+      publish(state().at(index), Map.of());
+    }
+  }
+
+  /** Makes all that is applied durable. Blocks. */
+  public void persist() {
+    drain();
+    ldb.flush();
+  }
+
+  /** The shard with all that is applied now. Blocks. */
+  public Frozen freeze() {
+    synchronized (writing) {
+      drain();
+      return new Frozen(written, ldb.view());
+    }
+  }
+
+  /** Lets {@code replacement} change what LDB holds for the shard, while no reader looks. */
+  void replace(Supplier<ShardState> replacement) {
+    synchronized (writing) {
+      synchronized (this) {
+        replacements++;
+        gathered = new HashMap<>();
+        gatheredBytes = 0;
+        ShardInfo shard = state().info();
+        mdb.evict(key -> Layout.belongsTo(shard, key));
+        written = replacement.get();
+        published = new Published(written, Map.of());
+      }
+    }
+  }
+
+  /** Gives the size of the gathered writes. */
+  private synchronized long publish(ShardState state, Map<Key, byte[]> changes) {
+    published = new Published(state, changes);
+    for (Map.Entry<Key, byte[]> change : changes.entrySet()) {
+      Key key = change.getKey();
+      byte[] value = change.getValue();
+      byte[] old = gathered.put(key, value);
+      gatheredBytes += old == null ? Mdb.weight(key, value) : value.length - old.length;
+      mdb.refresh(key, value);
+    }
+    if (gatheredBytes >= gatherBytes && !drainRequested) {
+      drainRequested = true;
+      background.execute(this::drain);
+    }
+    return gatheredBytes;
+  }
+
+  private void drain() {
+    synchronized (writing) {
+      Map<Key, byte[]> changes;
+      ShardState state;
+      synchronized (this) {
+        drainRequested = false;
+        state = state();
+        if (state.appliedIndex() == written.appliedIndex()) {
+          return;
+        }
+        changes = gathered;
+        leaving = changes;
+        gathered = new HashMap<>(2 * changes.size());
+        gatheredBytes = 0;
+      }
+      List<Map.Entry<Key, byte[]>> sorted = new ArrayList<>(changes.entrySet());
+      sorted.add(stateEntry(state));
+      sorted.sort(Map.Entry.comparingByKey());
+      ldb.write(List.of(), sorted);
+      synchronized (this) {
+        written = state;
+        leaving = Map.of();
+      }
+    }
+  }
+
+  private byte[] load(Key key) {
+    byte[] cached = mdb.get(key);
+    return cached != null ? cached : miss(key);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A new map is the sign that writes have moved on.
+  private byte[] miss(Key key) {
+    while (true) {
+      Map<Key, byte[]> gatheredBefore;
+      int replacementsBefore;
+      byte[] value;
+      synchronized (this) {
+        gatheredBefore = gathered;
+        replacementsBefore = replacements;
+        value = gathered.getOrDefault(key, leaving.get(key));
+      }
+      if (value == null) {
+        value = requireNonNullElse(ldb.get(key), ABSENT);
+      }
+      synchronized (this) {
+        if (gathered == gatheredBefore) {
+          mdb.fill(key, gathered.getOrDefault(key, value));
+        }
+        if (replacements == replacementsBefore) {
+          return value;
+        }
+      }
+    }
+  }
+
+  private static Map.Entry<Key, byte[]> stateEntry(ShardState state) {
+    return Map.entry(Layout.state(state.info().id()), ShardState.TYPE.encode(state));
+  }
+
+  private static byte @Nullable [] orNull(byte[] value) {
+    return value.length == 0 ? null : value;
+  }
+}
