@@ -1,0 +1,121 @@
+package dev.cairn.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cairn.cli.options.ClusterOptions;
+import dev.cairn.cli.options.Units;
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Terminal;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The {@code cairn} program. A command is a {@code Runnable} or {@code Callable} that is given the
+ * {@link Terminal}. It is done if it returns, and {@link Failure#from} words whatever it throws.
+ */
+@Command(
+    name = "cairn",
+    description = "A sharded, replicated, linearizable key-value store.",
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "Exit codes:%n")
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  private static List<Object> commands(Terminal terminal) {
+    return List.of();
+  }
+
+  public static void main(String[] args) {
+    if (args.length == 0 || !args[0].equals("server")) {
+      // Only a node logs, and starting Logback would take longer than most commands do.
+      System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+      System.setProperty("slf4j.internal.verbosity", "WARN");
+    }
+    System.exit(run(Terminal.system(), args));
+  }
+
+  /** Runs one command, and returns its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    try {
+      try {
+        execute(terminal, args);
+      } finally {
+        terminal.flush();
+      }
+      return Exit.DONE.code();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Failure failure = explain(e);
+      terminal.report(failure);
+      return failure.exit().code();
+    }
+  }
+
+  private static void execute(Terminal terminal, String[] args) {
+    // The JVM has already replaced such bytes, so going on would store something else.
+    if (Arrays.stream(args).anyMatch(arg -> arg.indexOf('\uFFFD') >= 0)) {
+      throw new Failure(
+          Exit.BAD_INPUT,
+          "an argument is not valid text; give other bytes on stdin with '-', or to 'cairn import'");
+    }
+    StringWriter help = new StringWriter();
+    ParseResult parsed =
+        parser(terminal)
+            .setOut(new PrintWriter(help))
+            .parseArgs(args.length == 0 ? new String[] {"--help"} : args);
+    new CommandLine.RunLast().execute(parsed);
+    help.toString().lines().forEach(terminal::println);
+  }
+
+  private static CommandLine parser(Terminal terminal) {
+    CommandLine parser = new CommandLine(new Main());
+    commands(terminal).forEach(parser::addSubcommand);
+    parser.addSubcommand(new CommandLine.HelpCommand());
+
+    Map<String, String> exits = new LinkedHashMap<>();
+    for (Exit exit : Exit.values()) {
+      exits.put(Integer.toString(exit.code()), exit.meaning());
+    }
+    parser.getCommandSpec().usageMessage().exitCodeList(exits);
+
+    return parser
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+        .registerConverter(Duration.class, Units::duration)
+        .setDefaultValueProvider(
+            argument ->
+                argument instanceof OptionSpec option && option.longestName().equals("--cluster")
+                    ? terminal.environment().get(ClusterOptions.VARIABLE)
+                    : null);
+  }
+
+  private static Failure explain(Throwable error) {
+    if (error instanceof ParameterException misuse) {
+      return Misuse.explain(misuse);
+    }
+    return Failure.from(
+        error instanceof ExecutionException ? requireNonNullElse(error.getCause(), error) : error);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.cairn.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the cairn program in a JVM of its own, from this JVM's class path. */
+public final class Jvm {
+  private static final String OPTIONS = "CAIRN_JAVA_OPTS";
+
+  private Jvm() {}
+
+  /**
+   * A process with a node's JVM options, which inherits no CAIRN_* setting but CAIRN_JAVA_OPTS.
+   *
+   * @param jvmOptions come last and so win; none may hold a space
+   */
+  public static ProcessBuilder cairn(List<String> jvmOptions, List<String> arguments) {
+    List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.cairn.cli.Main"));
+    command.addAll(arguments);
+
+    ProcessBuilder process = new ProcessBuilder(command);
+    var environment = process.environment();
+    String options = environment.getOrDefault(OPTIONS, "") + " " + String.join(" ", jvmOptions);
+    environment.keySet().removeIf(name -> name.startsWith("CAIRN_"));
+    environment.put(OPTIONS, options);
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    return process;
+  }
+
+  private static String script() {
+    try (InputStream script = Jvm.class.getResourceAsStream("/dev/cairn/cli/java.sh")) {
+      return new String(requireNonNull(script).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package dev.cairn.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
+
+import dev.cairn.cli.admin.Goal;
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
+import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.net.Address;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/**
+ * Nodes on loopback, each a {@code cairn server} process of its own, numbered from 0. Thread-safe.
+ *
+ * <pre>{@code
+ * try (LocalCluster cluster = LocalCluster.in(directory).nodes(3).build()) {
+ *   cluster.startAll();
+ *   cluster.awaitHealthy();
+ *   cluster.kill(0);
+ * }
+ * }</pre>
+ */
+public final class LocalCluster implements AutoCloseable {
+  private static final long STOP_SECONDS = 15;
+
+  private final Path directory;
+  private final List<Integer> ports;
+  private final List<String> jvmOptions;
+  private final List<String> serverFlags;
+
+  /** The nodes that were started and not since ended by this object. */
+  private final Map<Integer, Process> processes = new HashMap<>();
+
+  private boolean closed;
+
+  private LocalCluster(Builder builder) {
+    this.directory = builder.directory;
+    this.ports = builder.ports.isEmpty() ? Ports.free(builder.nodes) : builder.ports;
+    this.jvmOptions = builder.jvmOptions;
+    this.serverFlags = builder.serverFlags;
+  }
+
+  /** Describes a cluster that keeps its data and logs in a directory. */
+  public static Builder in(Path directory) {
+    return new Builder(directory.toAbsolutePath());
+  }
+
+  public int size() {
+    return ports.size();
+  }
+
+  public Address address(int node) {
+    return new Address(Ports.HOST, ports.get(node));
+  }
+
+  /** Every node's address, separated by commas. */
+  public String addresses() {
+    return IntStream.range(0, size()).mapToObj(i -> address(i).toString()).collect(joining(","));
+  }
+
+  public Path dataDir(int node) {
+    return directory.resolve("node-" + node);
+  }
+
+  /** All that the node has printed, over all its starts. */
+  public Path logFile(int node) {
+    return directory.resolve("node-" + node + ".log");
+  }
+
+  /** The arguments of {@code cairn} that run the node. */
+  public List<String> arguments(int node) {
+    List<String> arguments = new ArrayList<>();
+    arguments.addAll(List.of("server", "--data-dir", dataDir(node).toString()));
+    arguments.addAll(List.of("--listen", address(node).toString(), "--join", addresses()));
+    arguments.addAll(serverFlags);
+    return arguments;
+  }
+
+  public void startAll() {
+    IntStream.range(0, size()).forEach(this::start);
+  }
+
+  /** Starts a node's process, without waiting for it to serve. */
+  public synchronized void start(int node) {
+    if (closed || isRunning(node)) {
+      throw new IllegalStateException("node " + node + " is running, or the cluster is closed");
+    }
+    try {
+      ProcessBuilder process = Jvm.cairn(jvmOptions, arguments(node));
+      // RocksDB unpacks its library at each start, and a killed node would leave it in /tmp.
+      Path scratch = Files.createDirectories(directory.resolve("node-" + node + ".tmp"));
+      process.environment().put("ROCKSDB_SHAREDLIB_DIR", scratch.toString());
+      process.redirectErrorStream(true).redirectOutput(Redirect.appendTo(logFile(node).toFile()));
+      processes.put(node, process.start());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public synchronized boolean isRunning(int node) {
+    return processes.containsKey(node) && process(node).isAlive();
+  }
+
+  public long pid(int node) {
+    return process(node).pid();
+  }
+
+  /** Completes with the exit code of the node's present process. */
+  public CompletableFuture<Integer> onExit(int node) {
+    return process(node).onExit().thenApply(Process::exitValue);
+  }
+
+  /** Sends SIGKILL, and waits until the process is gone. */
+  public void kill(int node) {
+    release(node).destroyForcibly().onExit().join();
+  }
+
+  /** Sends SIGTERM, and waits until the process is gone. One that lingers is killed. */
+  public void stop(int node) {
+    terminate(release(node)).join();
+  }
+
+  public ClusterStatus awaitHealthy() {
+    return awaitHealthy(Goal.DEFAULT_WAIT);
+  }
+
+  /** Waits until the cluster is healthy, and fails at once if a node ends of its own accord. */
+  public ClusterStatus awaitHealthy(Duration timeout) {
+    return Goal.HEALTHY.await(addresses(), timeout, this::checkAlive);
+  }
+
+  /** Stops every node, and leaves the directory as it is. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    processes.values().stream()
+        .map(LocalCluster::terminate)
+        .toList()
+        .forEach(CompletableFuture::join);
+    processes.clear();
+  }
+
+  private synchronized Process process(int node) {
+    Process process = processes.get(node);
+    if (process == null) {
+      throw new IllegalStateException("node " + node + " is not running");
+    }
+    return process;
+  }
+
+  private synchronized Process release(int node) {
+    Process process = process(node);
+    processes.remove(node);
+    return process;
+  }
+
+  private static CompletableFuture<Process> terminate(Process process) {
+    process.destroy();
+    return process
+        .onExit()
+        .orTimeout(STOP_SECONDS, SECONDS)
+        .exceptionallyCompose(late -> process.destroyForcibly().onExit());
+  }
+
+  private synchronized void checkAlive() {
+    for (int node : processes.keySet()) {
+      if (!isRunning(node)) {
+        throw new Failure(
+            Exit.FAILED, "the node at " + address(node) + " has ended: " + lastWords(node));
+      }
+    }
+  }
+
+  private String lastWords(int node) {
+    try {
+      return new String(Files.readAllBytes(logFile(node)), UTF_8)
+          .lines()
+          .reduce("it printed nothing", (earlier, later) -> later)
+          .replaceFirst("^cairn: ", "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** By default, three nodes on free ports. */
+  public static final class Builder {
+    private final Path directory;
+    private int nodes = 3;
+    private List<Integer> ports = List.of();
+    private List<String> jvmOptions = List.of();
+    private List<String> serverFlags = List.of();
+
+    private Builder(Path directory) {
+      this.directory = directory;
+    }
+
+    /** So many nodes, on free ports. */
+    public Builder nodes(int nodes) {
+      this.nodes = nodes;
+      return this;
+    }
+
+    /** One node on each of these ports. */
+    public Builder ports(List<Integer> ports) {
+      this.ports = List.copyOf(ports);
+      return this;
+    }
+
+    /** Options that come after the usual ones and CAIRN_JAVA_OPTS. None may hold a space. */
+    public Builder jvmOptions(String... options) {
+      this.jvmOptions = List.of(options);
+      return this;
+    }
+
+    /** Further flags for every {@code cairn server}. */
+    public Builder serverFlags(String... flags) {
+      this.serverFlags = List.of(flags);
+      return this;
+    }
+
+    /** The cluster, with no node started yet. */
+    public LocalCluster build() {
+      return new LocalCluster(this);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.cairn.cli.demo;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Ports on loopback. */
+public final class Ports {
+  static final String HOST = "127.0.0.1";
+
+  private static final int FIRST = 10_000;
+
+  /** Outgoing connections take ports from here up, and might take one while its node is down. */
+  private static final int FIRST_EPHEMERAL = 32_768;
+
+  private Ports() {}
+
+  /** Distinct ports that nothing listens on now. */
+  public static List<Integer> free(int count) {
+    return ThreadLocalRandom.current()
+        .ints(FIRST_EPHEMERAL - FIRST, FIRST, FIRST_EPHEMERAL)
+        .distinct()
+        .filter(Ports::isFree)
+        .limit(count)
+        .boxed()
+        .toList();
+  }
+
+  static boolean isFree(int port) {
+    try (ServerSocket probe = new ServerSocket()) {
+      probe.bind(new InetSocketAddress(HOST, port));
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.cairn.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cairn.client.Cairn;
+import dev.cairn.protocol.net.Address;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that talks to a cluster. */
+public class ClusterOptions extends CommonOptions {
+  /** The variable that stands in for {@code --cluster}. */
+  public static final String VARIABLE = "CAIRN_CLUSTER";
+
+  public static final String DEFAULT_ADDRESS = "127.0.0.1:7400";
+
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+
+  enum Output {
+    TABLE,
+    JSON
+  }
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "A,B,C",
+      defaultValue = DEFAULT_ADDRESS,
+      description = "Addresses of nodes. Default: " + VARIABLE + ", or " + DEFAULT_ADDRESS + ".")
+  private String cluster;
+
+  @Option(names = "--output", paramLabel = "table|json", description = "Default: table.")
+  private Output output = Output.TABLE;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "D",
+      description = "The deadline of each operation. Default: 10s, and 60s for a wait.")
+  private @Nullable Duration timeout;
+
+  public Cairn connect() {
+    return Cairn.builder().timeout(timeout()).connect(cluster);
+  }
+
+  /** The addresses as given, separated by commas. */
+  public String cluster() {
+    return cluster;
+  }
+
+  public List<Address> addresses() {
+    return Address.parseList(cluster);
+  }
+
+  public Duration timeout() {
+    return timeoutOr(DEFAULT_TIMEOUT);
+  }
+
+  public Duration timeoutOr(Duration fallback) {
+    return requireNonNullElse(timeout, fallback);
+  }
+
+  public boolean json() {
+    return output == Output.JSON;
+  }
+}

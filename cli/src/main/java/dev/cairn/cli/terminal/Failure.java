@@ -1,0 +1,89 @@
+package dev.cairn.cli.terminal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cairn.client.CairnException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CompletionException;
+
+/** Ends a command with an exit code and one line, which names the cause and the next step. */
+public final class Failure extends RuntimeException {
+  private final Exit exit;
+
+  public Failure(Exit exit, String message) {
+    super(message, null, false, false);
+    this.exit = exit;
+  }
+
+  /** What the user is told about anything that a command throws. */
+  public static Failure from(Throwable error) {
+    if (error instanceof Failure failure) {
+      return failure;
+    }
+    if (error instanceof CairnException refusal) {
+      return from(refusal);
+    }
+    if ((error instanceof CompletionException || error instanceof UncheckedIOException)
+        && error.getCause() != null) {
+      return from(error.getCause());
+    }
+    if (error instanceof IllegalArgumentException) {
+      return new Failure(Exit.BAD_INPUT, messageOf(error));
+    }
+    if (error instanceof FileSystemException file) {
+      return new Failure(Exit.FAILED, "cannot use " + file.getFile() + ": " + reasonOf(file));
+    }
+    return new Failure(
+        Exit.FAILED, error instanceof IOException ? messageOf(error) : "internal error: " + error);
+  }
+
+  private static Failure from(CairnException refusal) {
+    String cause = messageOf(refusal);
+    return switch (refusal.reason()) {
+      case INVALID -> new Failure(Exit.BAD_INPUT, cause);
+      case NO_SUCH_NAMESPACE ->
+          new Failure(Exit.NOT_FOUND, cause + "; create it with 'cairn namespace create'");
+      case BUSY -> new Failure(Exit.UNAVAILABLE, cause + "; try again, or raise --timeout");
+      case UNAVAILABLE ->
+          new Failure(
+              Exit.UNAVAILABLE, cause + "; check --cluster, and that the nodes are running");
+      case OUTCOME_UNKNOWN ->
+          new Failure(Exit.OUTCOME_UNKNOWN, cause + "; check the data before repeating it");
+    };
+  }
+
+  /** Why a file could not be used, without its name. The JDK words only some of these. */
+  public static String reasonOf(IOException error) {
+    if (error instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    if (error instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (error instanceof FileAlreadyExistsException) {
+      return "a file is in the way";
+    }
+    return error instanceof FileSystemException file && file.getReason() != null
+        ? file.getReason()
+        : messageOf(error);
+  }
+
+  public Exit exit() {
+    return exit;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+
+  private static String messageOf(Throwable error) {
+    return requireNonNullElse(error.getMessage(), error.toString());
+  }
+}

@@ -1,0 +1,82 @@
+package dev.cairn.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cairn.protocol.wire.MalformedException;
+import dev.cairn.protocol.wire.Utf8;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Words for a reader, and users' bytes in a form that cannot take over a terminal. */
+public final class Text {
+  private static final int MAX_QUOTED_CHARS = 60;
+
+  private Text() {}
+
+  /** The bytes as text, if they are UTF-8. */
+  public static Optional<String> decode(byte[] bytes) {
+    try {
+      return Optional.of(Utf8.decode(bytes));
+    } catch (MalformedException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The bytes as text, or else as ASCII with {@code \xff} for the rest. */
+  public static String of(byte[] bytes) {
+    return decode(bytes).orElseGet(() -> ascii(bytes));
+  }
+
+  public static byte[] bytes(String text) {
+    return text.getBytes(UTF_8);
+  }
+
+  /** Escapes control characters as JSON does, so that a line of JSON keeps its meaning. */
+  public static String printable(String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      switch (c) {
+        case '\n' -> shown.append("\\n");
+        case '\r' -> shown.append("\\r");
+        case '\t' -> shown.append("\\t");
+        default -> {
+          if (Character.isISOControl(c) || reordersOrBreaksLines(c)) {
+            shown.append(String.format("\\u%04x", (int) c));
+          } else {
+            shown.append(c);
+          }
+        }
+      }
+    }
+    return shown.toString();
+  }
+
+  /** The text in quotes, cut short enough for a message. */
+  public static String quoted(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_QUOTED_CHARS
+        ? "'" + text + "'"
+        : "'" + text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_CHARS)) + "...'";
+  }
+
+  /** For instance "1 key" or "2,000 keys". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  private static boolean reordersOrBreaksLines(char c) {
+    return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  private static String ascii(byte[] bytes) {
+    StringBuilder shown = new StringBuilder();
+    for (byte b : bytes) {
+      if (b >= 0) {
+        shown.append((char) b);
+      } else {
+        shown.append("\\x").append(Integer.toHexString(b & 0xff));
+      }
+    }
+    return shown.toString();
+  }
+}

@@ -1,0 +1,33 @@
+# Becomes a JVM with the options for a workload: java.sh server|busy|brief JAVA_ARGUMENT...
+# The launchers and LocalCluster both start Java through here, so a node runs alike under either.
+
+case $1 in
+  server) collector=-XX:+UseParallelGC options='-XX:+ExitOnOutOfMemoryError' ;;
+  busy) collector=-XX:+UseParallelGC options= ;;
+  brief) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
+esac
+shift
+
+# The JVM refuses two collectors, where for other options the last one wins.
+case " ${CAIRN_JAVA_OPTS-} ${JDK_JAVA_OPTIONS-} ${JAVA_TOOL_OPTIONS-} " in
+  *-XX:+UseSerialGC* | *-XX:+UseParallelGC* | *-XX:+UseG1GC* | *-XX:+UseZGC* | \
+    *-XX:+UseShenandoahGC*) collector= ;;
+esac
+
+# In an ASCII locale the JVM would drop every other character from arguments and file names.
+case $(locale charmap 2>/dev/null) in
+  ANSI_X3.4-1968 | US-ASCII | '') export LC_ALL=C.UTF-8 ;;
+esac
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+if ! command -v "$java" >/dev/null; then
+  echo "cairn: cannot find $java; install a JDK, 17 or later, or correct JAVA_HOME" >&2
+  exit 1
+fi
+
+# Options are split at spaces but are not patterns. Netty and RocksDB use native code and Unsafe,
+# of which newer JVMs warn unless told. The JVM's own warnings must stay out of the data on stdout.
+set -f
+exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
+  -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr \
+  $collector $options ${CAIRN_JAVA_OPTS-} "$@"
