@@ -16,7 +16,7 @@ launch() {
   [[ -t 1 ]] && terminals+=out,
   [[ -t 2 ]] && terminals+=err,
   exec sh "$root/cli/src/main/resources/dev/cairn/cli/java.sh" "$workload" \
-    -Dcairn.terminals="$terminals" -cp "$jars/*" "$@"
+    -Dcairn.program="$0" -Dcairn.terminals="$terminals" -cp "$jars/*" "$@"
 }
 
 # Changes with the name or the content of any source file.

@@ -2,11 +2,24 @@ package dev.cairn.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.cairn.cli.admin.InitCommand;
+import dev.cairn.cli.admin.NamespaceCommand;
+import dev.cairn.cli.admin.StatusCommand;
+import dev.cairn.cli.admin.VerifyCommand;
+import dev.cairn.cli.demo.DemoCommand;
+import dev.cairn.cli.keys.DeleteCommand;
+import dev.cairn.cli.keys.ExpireCommand;
+import dev.cairn.cli.keys.GetCommand;
+import dev.cairn.cli.keys.IncrementCommand;
+import dev.cairn.cli.keys.PutCommand;
+import dev.cairn.cli.keys.ScanCommand;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.cli.transfer.ExportCommand;
+import dev.cairn.cli.transfer.ImportCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -44,7 +57,20 @@ public final class Main {
   private Main() {}
 
   private static List<Object> commands(Terminal terminal) {
-    return List.of();
+    return List.of(
+        new DemoCommand(terminal),
+        new InitCommand(terminal),
+        new StatusCommand(terminal),
+        new GetCommand(terminal),
+        new PutCommand(terminal),
+        new DeleteCommand(terminal),
+        new IncrementCommand(terminal),
+        new ExpireCommand(terminal),
+        new ScanCommand(terminal),
+        new ImportCommand(terminal),
+        new ExportCommand(terminal),
+        new NamespaceCommand(terminal),
+        new VerifyCommand(terminal));
   }
 
   public static void main(String[] args) {

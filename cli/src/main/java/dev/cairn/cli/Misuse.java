@@ -22,6 +22,9 @@ final class Misuse {
   private static String cause(ParameterException error, CommandSpec command) {
     if (error instanceof UnmatchedArgumentException extra && !extra.getUnmatched().isEmpty()) {
       String word = extra.getUnmatched().get(0);
+      if (extra.isUnknownOption() && !command.subcommands().isEmpty()) {
+        return "options such as " + Text.quoted(word) + " go after a command";
+      }
       if (extra.isUnknownOption()) {
         return Spelling.unknown(
             "option",

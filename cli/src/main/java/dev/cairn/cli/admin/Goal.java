@@ -1,16 +1,16 @@
 package dev.cairn.cli.admin;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import java.time.Duration;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
+import me.tongfei.progressbar.ProgressBar;
 
 /** A state of the cluster that can be waited for. */
 public enum Goal {
@@ -19,37 +19,35 @@ public enum Goal {
 
   public static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
 
-  private static final long POLL_MILLIS = 100;
-  private static final long MAX_ATTEMPT_MILLIS = 6_000;
-
-  /** Waits, even while no node can be reached, and fails as unavailable after the time-out. */
-  public ClusterStatus await(String addresses, Duration timeout) {
-    return await(addresses, timeout, () -> {});
-  }
-
-  /** As {@link #await(String, Duration)}, with a check between attempts that may throw. */
-  public ClusterStatus await(String addresses, Duration timeout, Runnable check) {
-    long startNanos = System.nanoTime();
-    String obstacle = "no time was allowed";
-    for (long leftMillis = timeout.toMillis();
-        leftMillis > 0;
-        leftMillis = timeout.minusNanos(System.nanoTime() - startNanos).toMillis()) {
-      check.run();
-      Duration attempt = Duration.ofMillis(Math.min(leftMillis + POLL_MILLIS, MAX_ATTEMPT_MILLIS));
-      try (Cairn cairn = Cairn.builder().timeout(attempt).connect(addresses)) {
+  /**
+   * Waits, even while no node can be reached, and fails as unavailable after the time-out.
+   *
+   * @param beforeAttempt may throw, to give up early
+   */
+  public ClusterStatus await(String addresses, Duration timeout, Runnable beforeAttempt) {
+    Patience patience = new Patience(timeout);
+    String obstacle;
+    do {
+      beforeAttempt.run();
+      try (Cairn cairn = Cairn.builder().timeout(patience.attempt()).connect(addresses)) {
         ClusterStatus status = cairn.admin().status();
         if (this == HEALTHY ? status.healthy() : status.balanced()) {
           return status;
         }
         obstacle = "'cairn status' shows what is missing";
       } catch (CairnException e) {
-        obstacle = String.valueOf(e.getMessage());
+        obstacle = Failure.from(e).getMessage();
       }
-      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
-    }
+    } while (patience.pause());
     throw new Failure(
         Exit.UNAVAILABLE,
-        "the cluster is not %s after %s; %s"
-            .formatted(name().toLowerCase(Locale.ROOT), Units.format(timeout), obstacle));
+        "not " + Text.word(this) + " after " + Units.format(timeout) + ": " + obstacle);
+  }
+
+  ClusterStatus await(ClusterOptions options, Terminal terminal) {
+    try (ProgressBar bar =
+        terminal.progress("Waiting until " + Text.word(this), Terminal.UNKNOWN)) {
+      return await(options.cluster(), options.timeoutOr(DEFAULT_WAIT), bar::step);
+    }
   }
 }

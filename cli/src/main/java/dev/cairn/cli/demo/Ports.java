@@ -1,7 +1,7 @@
 package dev.cairn.cli.demo;
 
+import dev.cairn.protocol.net.Address;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,7 +30,7 @@ public final class Ports {
 
   static boolean isFree(int port) {
     try (ServerSocket probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(HOST, port));
+      probe.bind(new Address(HOST, port).resolve());
       return true;
     } catch (IOException e) {
       return false;

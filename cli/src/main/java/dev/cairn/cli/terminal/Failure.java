@@ -74,6 +74,11 @@ public final class Failure extends RuntimeException {
         : messageOf(error);
   }
 
+  /** This failure in work of which part is done, so that "not applied" would be untrue. */
+  public Failure partway(String done) {
+    return new Failure(Exit.OUTCOME_UNKNOWN, done + ": " + getMessage());
+  }
+
   public Exit exit() {
     return exit;
   }

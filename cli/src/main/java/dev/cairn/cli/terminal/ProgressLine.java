@@ -1,7 +1,6 @@
 package dev.cairn.cli.terminal;
 
 import java.io.PrintStream;
-import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBarStyle;
@@ -19,15 +18,14 @@ final class ProgressLine implements ProgressBarConsumer {
     this.screen = screen;
   }
 
-  static ProgressBar open(String task, long total, boolean visible, PrintStream screen) {
+  static ProgressBarBuilder bar(String task, long total, boolean visible, PrintStream screen) {
     return new ProgressBarBuilder()
         .setTaskName(task)
         .setInitialMax(total)
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(REDRAW_MILLIS)
         .continuousUpdate()
-        .setConsumer(new ProgressLine(visible, screen))
-        .build();
+        .setConsumer(new ProgressLine(visible, screen));
   }
 
   @Override

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Rows in aligned columns under a heading. */
+/** Rows in aligned columns under a heading. An empty cell shows as a dash. */
 public final class Table {
   private final List<List<String>> rows = new ArrayList<>();
   private final int[] widths;
@@ -15,7 +15,11 @@ public final class Table {
   }
 
   public void add(Object... cells) {
-    List<String> row = Arrays.stream(cells).map(cell -> Text.printable(cell.toString())).toList();
+    List<String> row =
+        Arrays.stream(cells)
+            .map(Object::toString)
+            .map(cell -> cell.isEmpty() ? "-" : Text.printable(cell))
+            .toList();
     for (int i = 0; i < widths.length; i++) {
       widths[i] = Math.max(widths[i], row.get(i).length());
     }

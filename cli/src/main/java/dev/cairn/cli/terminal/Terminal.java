@@ -54,6 +54,11 @@ public final class Terminal {
         screens.contains("err"));
   }
 
+  /** The same surroundings, with a file for stdout. */
+  public Terminal redirectedTo(OutputStream file) {
+    return new Terminal(in, file, err, environment, false, errIsScreen);
+  }
+
   public InputStream in() {
     return in;
   }
@@ -65,6 +70,11 @@ public final class Terminal {
   /** Prints one line on stdout, with any control characters escaped. */
   public void println(Object line) {
     write(Text.bytes(Text.printable(line.toString()) + "\n"));
+  }
+
+  /** As {@link #println}, for two columns with a tab between them. */
+  public void printPair(String left, String right) {
+    write(Text.bytes(Text.printable(left) + "\t" + Text.printable(right) + "\n"));
   }
 
   /** Prints a stored value: exactly for a program, and harmlessly for a person. */
@@ -90,12 +100,18 @@ public final class Terminal {
 
   /** A bar on stderr, which is drawn only for a person and is erased when closed. */
   public ProgressBar progress(String task, long total) {
-    return ProgressLine.open(task, total, errIsScreen, err);
+    return ProgressLine.bar(task, total, errIsScreen, err).build();
   }
 
   /** As {@link #progress}, for work that prints as it goes and would run into a bar. */
   public ProgressBar progressBesideOutput(String task, long total) {
-    return ProgressLine.open(task, total, errIsScreen && !outIsScreen, err);
+    return ProgressLine.bar(task, total, errIsScreen && !outIsScreen, err).build();
+  }
+
+  /** As {@link #progress}, with a bar that follows the returned stream and closes with it. */
+  public InputStream progressOfReading(String task, InputStream source, long totalBytes) {
+    return ProgressBar.wrap(
+        source, ProgressLine.bar(task, totalBytes, errIsScreen, err).setUnit(" KiB", 1 << 10));
   }
 
   public void flush() {

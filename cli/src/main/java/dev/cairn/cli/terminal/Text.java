@@ -1,9 +1,11 @@
 package dev.cairn.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.cairn.protocol.wire.MalformedException;
 import dev.cairn.protocol.wire.Utf8;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -62,6 +64,16 @@ public final class Text {
   /** For instance "1 key" or "2,000 keys". */
   public static String count(long number, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  /** The items, separated by commas. */
+  public static String list(Collection<?> items) {
+    return items.stream().map(Object::toString).collect(joining(","));
+  }
+
+  /** A constant as users write it: {@code DATA_DIR} is "data-dir". */
+  public static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static boolean reordersOrBreaksLines(char c) {

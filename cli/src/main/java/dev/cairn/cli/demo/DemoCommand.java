@@ -1,0 +1,124 @@
+package dev.cairn.cli.demo;
+
+import dev.cairn.cli.options.CommonOptions;
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.cli.terminal.Text;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Run a cluster on this machine until Ctrl-C.")
+public final class DemoCommand implements Callable<Void> {
+  private static final int MAX_NODES = 15;
+  private static final int MAX_PORT = 65_535;
+
+  private final Terminal terminal;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile boolean stopping;
+
+  @Mixin CommonOptions common;
+
+  @Option(names = "--nodes", paramLabel = "N", description = "Default: 3.")
+  private int nodes = 3;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The first node's port; the others follow. Default: 7400.")
+  private int port = 7400;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description = "Keep the data here. Default: a temporary directory.")
+  private @Nullable Path dir;
+
+  public DemoCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Void call() throws IOException, InterruptedException {
+    List<Integer> ports = ports();
+    Path home =
+        dir == null ? Files.createTempDirectory("cairn-demo-") : Files.createDirectories(dir);
+    LocalCluster cluster = LocalCluster.in(home).ports(ports).build();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cluster, home), "cairn-stop"));
+    try {
+      start(cluster);
+      Guide guide = new Guide(terminal, cluster);
+      guide.welcome(home.toAbsolutePath(), dir == null);
+      IntStream.range(0, nodes).forEach(node -> watch(cluster, node, guide));
+    } catch (RuntimeException e) {
+      // After Ctrl-C, nodes that have ended are no news.
+      if (!stopping) {
+        throw e;
+      }
+    }
+    stopped.await();
+    return null;
+  }
+
+  private void start(LocalCluster cluster) {
+    terminal.note("Starting " + Text.count(nodes, "node") + "...");
+    cluster.startAll();
+    cluster.awaitHealthy();
+  }
+
+  private void watch(LocalCluster cluster, int node, Guide guide) {
+    var unused =
+        cluster
+            .onExit(node)
+            .thenRun(
+                () -> {
+                  if (!stopping) {
+                    guide.nodeEnded(node);
+                  }
+                });
+  }
+
+  private List<Integer> ports() {
+    if (nodes < 1 || nodes > MAX_NODES) {
+      throw new Failure(Exit.BAD_INPUT, "--nodes lies between 1 and " + MAX_NODES);
+    }
+    if (port < 1 || port > MAX_PORT - nodes + 1) {
+      throw new Failure(Exit.BAD_INPUT, "--port lies between 1 and " + (MAX_PORT - nodes + 1));
+    }
+    List<Integer> ports = IntStream.range(port, port + nodes).boxed().toList();
+    for (int wanted : ports) {
+      if (!Ports.isFree(wanted)) {
+        throw new Failure(
+            Exit.FAILED, "port " + wanted + " is in use or not allowed; choose others with --port");
+      }
+    }
+    return ports;
+  }
+
+  private void stop(LocalCluster cluster, Path home) {
+    stopping = true;
+    cluster.close();
+    if (dir == null) {
+      try (Stream<Path> files = Files.walk(home)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(file);
+        }
+      } catch (IOException | UncheckedIOException e) {
+        terminal.report(Failure.from(e));
+      }
+    }
+    stopped.countDown();
+  }
+}

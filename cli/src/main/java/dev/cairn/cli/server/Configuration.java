@@ -1,0 +1,101 @@
+package dev.cairn.cli.server;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.cairn.cli.node.NodeSettings;
+import dev.cairn.cli.options.ClusterOptions;
+import dev.cairn.cli.options.Units;
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Text;
+import dev.cairn.protocol.cluster.NodeInfo.Role;
+import dev.cairn.protocol.net.Address;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Checks what the user has set, and fills in the defaults. */
+final class Configuration {
+  private static final long DEFAULT_CACHE_BYTES = 256L << 20;
+
+  /** Each replica costs several threads. */
+  private static final int MAX_SHARDS = 256;
+
+  private Configuration() {}
+
+  static NodeSettings of(Settings settings) {
+    Address listen =
+        settings
+            .get(Setting.LISTEN, Address::parse)
+            .orElse(Address.parse(ClusterOptions.DEFAULT_ADDRESS));
+    Address advertise = settings.get(Setting.ADVERTISE, Address::parse).orElse(listen);
+    if (!settings.get(Setting.INSECURE, text -> isFirst(text, "true", "false")).orElse(false)) {
+      requireLoopback(listen);
+      requireLoopback(advertise);
+    }
+    requireOneHost(advertise);
+    return new NodeSettings(
+        settings
+            .get(Setting.DATA_DIR, Configuration::directory)
+            .orElseThrow(() -> new Failure(Exit.BAD_INPUT, "a node needs --data-dir DIR")),
+        listen,
+        advertise,
+        settings.get(Setting.JOIN, Address::parseList).orElse(List.of(advertise)),
+        settings.get(Setting.ROLES, Configuration::roles).orElse(Set.of(Role.values())),
+        settings.get(Setting.ZONE, String::strip).orElse(""),
+        settings.get(Setting.CACHE_SIZE, Units::bytes).orElse(DEFAULT_CACHE_BYTES),
+        settings.get(Setting.SHARDS, Configuration::shards).orElse(0),
+        settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true));
+  }
+
+  private static void requireLoopback(Address address) {
+    if (!address.isLoopback()) {
+      throw new Failure(
+          Exit.BAD_INPUT,
+          address
+              + " is not on loopback, and anyone who reaches it could read and change the data;"
+              + " add --insecure if the network is trusted");
+    }
+  }
+
+  private static void requireOneHost(Address advertise) {
+    InetAddress ip = advertise.resolve().getAddress();
+    if (ip != null && ip.isAnyLocalAddress()) {
+      throw new Failure(
+          Exit.BAD_INPUT,
+          "other machines cannot connect to " + advertise + "; name this one with --advertise");
+    }
+  }
+
+  private static Path directory(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("the name of the directory is empty");
+    }
+    return Path.of(text);
+  }
+
+  private static Set<Role> roles(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .map(role -> isFirst(role.strip(), "store", "pd") ? Role.STORE : Role.PD)
+        .collect(toUnmodifiableSet());
+  }
+
+  private static int shards(String text) {
+    int shards = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+    if (shards < 1 || shards > MAX_SHARDS) {
+      throw new IllegalArgumentException(
+          Text.quoted(text) + " is not a number from 1 to " + MAX_SHARDS);
+    }
+    return shards;
+  }
+
+  private static boolean isFirst(String text, String first, String second) {
+    if (!text.equalsIgnoreCase(first) && !text.equalsIgnoreCase(second)) {
+      throw new IllegalArgumentException(
+          Text.quoted(text) + " is neither " + first + " nor " + second);
+    }
+    return text.equalsIgnoreCase(first);
+  }
+}
