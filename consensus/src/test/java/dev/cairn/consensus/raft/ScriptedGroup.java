@@ -1,0 +1,188 @@
+package dev.cairn.consensus.raft;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cairn.consensus.lease.Lease;
+import dev.cairn.consensus.log.SharedLog;
+import dev.cairn.consensus.peer.Peers;
+import dev.cairn.consensus.peer.Transport;
+import dev.cairn.consensus.time.ManualClocks;
+import dev.cairn.protocol.cluster.ReplicaId;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Server;
+import dev.cairn.protocol.net.Services;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.rocksdb.RocksDB;
+
+/**
+ * Three real replicas, on sockets and disks, whose messages a test can stop. The clocks behind
+ * leases and promises move only when told to, while JRaft's timers run on: whatever happens with
+ * those clocks still has happened within one lease period.
+ */
+final class ScriptedGroup implements AutoCloseable {
+  /** Decides what becomes of a call. It delivers it by asking {@code send}. */
+  interface Rule {
+    CompletableFuture<Envelope.Answer> route(
+        Method<?, ?> method, Supplier<CompletableFuture<Envelope.Answer>> send);
+  }
+
+  static final Rule CUT =
+      (method, send) -> failedFuture(new CallException(Fault.UNREACHABLE, "cut"));
+  static final Rule OPEN = (method, send) -> send.get();
+
+  private static final List<Integer> NODES = List.of(1, 2, 3);
+
+  private record Running(
+      Network network,
+      Server server,
+      SharedLog log,
+      Replicas replicas,
+      Register register,
+      Replica<Register.Value, Long> replica) {}
+
+  final ManualClocks clocks = new ManualClocks();
+  private final String clusterId = UUID.randomUUID().toString();
+  private final Map<List<Integer>, Rule> rules = new ConcurrentHashMap<>();
+  private final Map<Integer, Running> running = new ConcurrentHashMap<>();
+  private final Map<Integer, Address> addresses = new HashMap<>();
+  private final List<Throwable> fatal = new CopyOnWriteArrayList<>();
+  private final Path directory;
+
+  ScriptedGroup(Path directory) throws IOException {
+    RocksDB.loadLibrary();
+    this.directory = directory;
+    for (int node : NODES) {
+      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        addresses.put(node, new Address("127.0.0.1", free.getLocalPort()));
+      }
+    }
+    for (int node : NODES) {
+      start(node, true);
+    }
+  }
+
+  Replica<Register.Value, Long> replica(int node) {
+    return running.get(node).replica;
+  }
+
+  long term(int node) {
+    return replica(node).report().term();
+  }
+
+  void route(int from, int to, Rule rule) {
+    rules.put(List.of(from, to), rule);
+  }
+
+  void cut(int one, int other) {
+    route(one, other, CUT);
+    route(other, one, CUT);
+  }
+
+  /** Lets time pass until one of the nodes holds a lease, and gives it. */
+  int elect(Integer... among) {
+    int leader =
+        await()
+            .until(
+                () -> {
+                  clocks.advance(Lease.PERIOD_MILLIS / 3);
+                  return Stream.of(among).filter(node -> replica(node).isLeader()).findAny();
+                },
+                Optional::isPresent)
+            .orElseThrow();
+    await().until(replica(leader)::holdsLease);
+    return leader;
+  }
+
+  void write(int node, long number) {
+    replica(node).propose(new Register.Value(number)).join();
+  }
+
+  /** What a linearizable read on the node returns, if it is served. */
+  OptionalLong read(int node) {
+    return replica(node).confirmLeadership().join()
+        ? OptionalLong.of(running.get(node).register.number)
+        : OptionalLong.empty();
+  }
+
+  void restart(int node) throws IOException {
+    stop(node);
+    start(node, false);
+  }
+
+  @Override
+  public void close() {
+    NODES.forEach(this::stop);
+    assertThat(fatal).isEmpty();
+  }
+
+  private void start(int node, boolean create) throws IOException {
+    Network network = new Network("node-" + node, 1);
+    Services services = new Services();
+    services.identify(clusterId, node);
+    Peers peers = new Peers(network, clusterId, node);
+    addresses.forEach(peers::locate);
+    SharedLog log = new SharedLog(directory.resolve("log-" + node), create, fatal::add);
+    Replicas replicas =
+        new Replicas(
+            new Replicas.Parts(
+                clusterId, node, log, scripted(peers), network.loop(), clocks, true, fatal::add),
+            services);
+    Register register = new Register();
+    var replica =
+        replicas.start(1, NODES.stream().map(id -> new ReplicaId(id, id)).toList(), register);
+    Server server = new Server(addresses.get(node), services, network, network, 0);
+    running.put(node, new Running(network, server, log, replicas, register, replica));
+  }
+
+  private void stop(int node) {
+    Running parts = running.get(node);
+    parts.server.close();
+    parts.replicas.close();
+    parts.network.close();
+    parts.log.close();
+  }
+
+  private Transport scripted(Peers peers) {
+    return new Transport() {
+      @Override
+      @SuppressWarnings("unchecked") // With no snapshots, every reply is an Answer.
+      public <Q, R> CompletableFuture<R> call(
+          int node, Method<Q, R> method, Q request, long timeoutMillis) {
+        return (CompletableFuture<R>)
+            rules
+                .getOrDefault(List.of(peers.self(), node), OPEN)
+                .route(
+                    method,
+                    () ->
+                        (CompletableFuture<Envelope.Answer>)
+                            peers.call(node, method, request, timeoutMillis));
+      }
+
+      @Override
+      public <Q, R> CompletableFuture<R> callBulk(
+          int node, Method<Q, R> method, Q request, long timeoutMillis) {
+        return call(node, method, request, timeoutMillis);
+      }
+    };
+  }
+}
