@@ -6,6 +6,7 @@ import dev.cairn.cli.admin.InitCommand;
 import dev.cairn.cli.admin.NamespaceCommand;
 import dev.cairn.cli.admin.StatusCommand;
 import dev.cairn.cli.admin.VerifyCommand;
+import dev.cairn.cli.bench.BenchCommand;
 import dev.cairn.cli.demo.DemoCommand;
 import dev.cairn.cli.keys.DeleteCommand;
 import dev.cairn.cli.keys.ExpireCommand;
@@ -70,7 +71,8 @@ public final class Main {
         new ImportCommand(terminal),
         new ExportCommand(terminal),
         new NamespaceCommand(terminal),
-        new VerifyCommand(terminal));
+        new VerifyCommand(terminal),
+        new BenchCommand(terminal));
   }
 
   public static void main(String[] args) {

@@ -1,0 +1,9 @@
+package dev.cairn.cli.bench;
+
+import java.util.random.RandomGenerator;
+
+/** How often each key is chosen. */
+interface Popularity {
+  /** Draws the number of a key. */
+  int pick(RandomGenerator random);
+}
