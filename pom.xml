@@ -17,6 +17,8 @@
     <module>store-server</module>
     <module>placement-driver</module>
     <module>cli</module>
+    <module>benchmarks</module>
+    <module>benchmarks/rheakv</module>
   </modules>
 
   <properties>
