@@ -9,7 +9,6 @@ import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -70,10 +69,11 @@ final class Settings {
   }
 
   private static Setting find(String name, Function<Setting, String> naming, String place) {
-    List<String> known = Arrays.stream(Setting.values()).map(naming).toList();
+    List<Setting> all = List.of(Setting.values());
+    List<String> known = all.stream().map(naming).toList();
     if (!known.contains(name)) {
       throw new Failure(Exit.BAD_INPUT, Spelling.unknown("setting", name, known) + " in " + place);
     }
-    return Setting.values()[known.indexOf(name)];
+    return all.get(known.indexOf(name));
   }
 }
