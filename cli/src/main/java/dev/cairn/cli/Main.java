@@ -15,7 +15,9 @@ import dev.cairn.cli.keys.PutCommand;
 import dev.cairn.cli.keys.ScanCommand;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
+import dev.cairn.cli.server.ServerCommand;
 import dev.cairn.cli.terminal.Exit;
+import java.util.stream.Stream;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.transfer.ExportCommand;
@@ -59,6 +61,7 @@ public final class Main {
   private static List<Object> commands(Terminal terminal) {
     return List.of(
         new DemoCommand(terminal),
+        ServerCommand.withFlags(terminal),
         new InitCommand(terminal),
         new StatusCommand(terminal),
         new GetCommand(terminal),
@@ -109,15 +112,21 @@ public final class Main {
     ParseResult parsed =
         parser(terminal)
             .setOut(new PrintWriter(help))
-            .parseArgs(args.length == 0 ? new String[] {"--help"} : args);
+            .parseArgs(withHelpAsOption(args));
     new CommandLine.RunLast().execute(parsed);
     help.toString().lines().forEach(terminal::println);
+  }
+
+  /** "cairn" alone and "cairn help put" ask for help too. */
+  private static String[] withHelpAsOption(String[] args) {
+    return args.length == 0 || args[0].equals("help")
+        ? Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+        : args;
   }
 
   private static CommandLine parser(Terminal terminal) {
     CommandLine parser = new CommandLine(new Main());
     commands(terminal).forEach(parser::addSubcommand);
-    parser.addSubcommand(new CommandLine.HelpCommand());
 
     Map<String, String> exits = new LinkedHashMap<>();
     for (Exit exit : Exit.values()) {

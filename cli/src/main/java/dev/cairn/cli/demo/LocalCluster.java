@@ -99,10 +99,8 @@ public final class LocalCluster implements AutoCloseable {
       throw new IllegalStateException("node " + node + " is running, or the cluster is closed");
     }
     try {
+      Files.createDirectories(directory);
       ProcessBuilder process = Jvm.cairn(jvmOptions, arguments(node));
-      // RocksDB unpacks its library at each start, and a killed node would leave it in /tmp.
-      Path scratch = Files.createDirectories(directory.resolve("node-" + node + ".tmp"));
-      process.environment().put("ROCKSDB_SHAREDLIB_DIR", scratch.toString());
       process.redirectErrorStream(true).redirectOutput(Redirect.appendTo(logFile(node).toFile()));
       processes.put(node, process.start());
     } catch (IOException e) {
