@@ -5,7 +5,7 @@ import dev.cairn.cli.options.Spelling;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,8 +54,8 @@ final class Settings {
 
   private void addFile(Path file) {
     Properties properties = new Properties();
-    try (Reader text = Files.newBufferedReader(file)) {
-      properties.load(text);
+    try {
+      properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
     } catch (CharacterCodingException e) {
       throw new Failure(Exit.BAD_INPUT, "cannot read " + file + ": save it as UTF-8");
     } catch (IOException e) {

@@ -22,6 +22,10 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Locale;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines one row at a time, holding no more than that row in memory. */
@@ -38,6 +42,17 @@ final class RowReader {
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(MAX_STRING_CHARS).build())
           .build();
+
+  /** RFC 3339, with the offsets that databases write. A time with no offset would be a guess. */
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendPattern("['T'][ ]")
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .appendPattern("[XXX][X]")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private final JsonParser parser;
 
@@ -115,7 +130,7 @@ final class RowReader {
 
   private static Ttl until(String time) {
     try {
-      return Ttl.until(Instant.parse(time));
+      return Ttl.until(TIME.parse(time, Instant::from));
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException(
           "'expiresAt' is " + Text.quoted(time) + ", not a time like 2030-01-31T12:00:00Z", e);
