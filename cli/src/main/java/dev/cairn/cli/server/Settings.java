@@ -5,11 +5,10 @@ import dev.cairn.cli.options.Spelling;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +54,8 @@ final class Settings {
 
   private void addFile(Path file) {
     Properties properties = new Properties();
-    try (Reader text = Files.newBufferedReader(file)) {
-      properties.load(text);
+    try {
+      properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
     } catch (CharacterCodingException e) {
       throw new Failure(Exit.BAD_INPUT, "cannot read " + file + ": save it as UTF-8");
     } catch (IOException e) {
@@ -70,10 +69,11 @@ final class Settings {
   }
 
   private static Setting find(String name, Function<Setting, String> naming, String place) {
-    List<String> known = Arrays.stream(Setting.values()).map(naming).toList();
+    List<Setting> all = List.of(Setting.values());
+    List<String> known = all.stream().map(naming).toList();
     if (!known.contains(name)) {
       throw new Failure(Exit.BAD_INPUT, Spelling.unknown("setting", name, known) + " in " + place);
     }
-    return Setting.values()[known.indexOf(name)];
+    return all.get(known.indexOf(name));
   }
 }
