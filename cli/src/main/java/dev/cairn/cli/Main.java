@@ -17,7 +17,6 @@ import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.server.ServerCommand;
 import dev.cairn.cli.terminal.Exit;
-import java.util.stream.Stream;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.transfer.ExportCommand;
@@ -29,6 +28,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
@@ -110,9 +110,7 @@ public final class Main {
     }
     StringWriter help = new StringWriter();
     ParseResult parsed =
-        parser(terminal)
-            .setOut(new PrintWriter(help))
-            .parseArgs(withHelpAsOption(args));
+        parser(terminal).setOut(new PrintWriter(help)).parseArgs(withHelpAsOption(args));
     new CommandLine.RunLast().execute(parsed);
     help.toString().lines().forEach(terminal::println);
   }

@@ -1,0 +1,29 @@
+package dev.cairn.cli;
+
+import dev.cairn.cli.demo.LocalCluster;
+import java.nio.file.Path;
+
+/** Real nodes, tuned to start quickly on a small machine. */
+public final class TestNodes {
+  private TestNodes() {}
+
+  public static LocalCluster describe(Path directory, int nodes) {
+    return LocalCluster.in(directory)
+        .nodes(nodes)
+        .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
+        .serverFlags("--shards", "3", "--cache-size", "32m")
+        .build();
+  }
+
+  public static LocalCluster start(Path directory, int nodes) {
+    LocalCluster cluster = describe(directory, nodes);
+    try {
+      cluster.startAll();
+      cluster.awaitHealthy();
+      return cluster;
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+}
