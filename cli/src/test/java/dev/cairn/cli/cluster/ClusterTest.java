@@ -1,0 +1,68 @@
+package dev.cairn.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cairn.cli.demo.LocalCluster;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.Namespace;
+import dev.cairn.client.Verification;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tests on nodes that are real processes. */
+abstract class ClusterTest {
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
+
+  @TempDir Path directory;
+  LocalCluster cluster;
+  Cairn cairn;
+  Namespace<String, String> data;
+
+  /** Starts a cluster, and connects a patient client that is told of one node only. */
+  void start(int nodes, String... flags) {
+    cluster =
+        LocalCluster.in(directory)
+            .nodes(nodes)
+            .jvmOptions(QUICK_JVM, "-Xmx512m")
+            .serverFlags(flags)
+            .build();
+    cluster.startAll();
+    cluster.awaitHealthy();
+    connect();
+  }
+
+  void connect() {
+    cairn = Cairn.builder().timeout(Duration.ofMinutes(1)).connect(cluster.address(0).toString());
+    data = cairn.namespace("default");
+  }
+
+  @AfterEach
+  void stop() {
+    try (LocalCluster nodes = cluster) {
+      if (cairn != null) {
+        cairn.close();
+      }
+    }
+  }
+
+  /** The process that leads the first shard. Founders are numbered in the order of --join. */
+  int leader() {
+    return cluster.awaitHealthy().shards().get(0).group().leader() - 1;
+  }
+
+  void assertReplicasAgree() {
+    for (int shard : cairn.admin().shards()) {
+      Verification verification = cairn.admin().verify(shard);
+      assertThat(verification.unanswered()).isEmpty();
+      assertThat(verification.agree()).as(verification.toString()).isTrue();
+    }
+  }
+
+  String log(int node) throws IOException {
+    return Files.readString(cluster.logFile(node));
+  }
+}
