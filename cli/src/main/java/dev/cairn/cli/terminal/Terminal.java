@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.wrapped.ProgressBarWrappedInputStream;
 
 /**
  * A command's surroundings: its streams and its environment. Data goes to stdout, which is buffered
@@ -110,8 +111,10 @@ public final class Terminal {
 
   /** As {@link #progress}, with a bar that follows the returned stream and closes with it. */
   public InputStream progressOfReading(String task, InputStream source, long totalBytes) {
-    return ProgressBar.wrap(
-        source, ProgressLine.bar(task, totalBytes, errIsScreen, err).setUnit(" KiB", 1 << 10));
+    // ProgressBar.wrap would take what a pipe holds now for the total.
+    return new ProgressBarWrappedInputStream(
+        source,
+        ProgressLine.bar(task, totalBytes, errIsScreen, err).setUnit(" KiB", 1 << 10).build());
   }
 
   public void flush() {

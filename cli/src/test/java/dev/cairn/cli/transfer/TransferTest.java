@@ -9,12 +9,14 @@ import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.TestNodes;
 import dev.cairn.cli.demo.LocalCluster;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -86,6 +88,16 @@ class TransferTest {
 
     assertThat(shell.run("get", "t", "--output", "json").succeeds())
         .contains("2999-01-31T12:00:00Z");
+  }
+
+  @Test
+  void theBarClaimsNoTotalForStdin() {
+    var stdin = new ByteArrayInputStream(bytes(List.of(line("piped", "v"))));
+
+    Run run = Run.of(Map.of(), stdin, true, "import", "-", "--cluster", cluster.addresses());
+
+    assertThat(run.succeeds()).isEqualTo("imported 1 key\n");
+    assertThat(run.err()).contains("Importing").doesNotContain("100%");
   }
 
   @Test
