@@ -22,7 +22,8 @@ launch() {
 # Changes with the name or the content of any source file.
 fingerprint() (
   cd "$root"
-  find pom.xml ./*/pom.xml ./*/src/main -type f -exec cksum {} + |
+  find . \( -name target -o -name .git \) -prune -o \
+    -type f \( -name pom.xml -o -path '*/src/main/*' \) -exec cksum {} + |
     LC_ALL=C sort | cksum | cut -d ' ' -f 1
 )
 
@@ -39,7 +40,7 @@ build() {
 
   echo "Building $module, as its sources are new or have changed..."
   # Maven would keep what came from files that have since been deleted.
-  rm -rf ./*/target/quick/{classes,lib,*.jar}
+  rm -rf ./{*,*/*}/target/quick/{classes,lib,*.jar}
   if ! mvn --batch-mode --quiet -Dquick package -pl "$module" -am >"$log" 2>&1; then
     cat "$log"
     echo "cairn: the build failed; Maven's report is above"

@@ -6,6 +6,11 @@ case $1 in
   busy) collector=-XX:+UseParallelGC options= ;;
   brief) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
 esac
+
+# Huge pages spare a large heap most of its TLB misses. The JVM warns where there are none.
+if [ "$1" != brief ] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+  options="$options -XX:+UseTransparentHugePages"
+fi
 shift
 
 # The JVM refuses two collectors, where for other options the last one wins.

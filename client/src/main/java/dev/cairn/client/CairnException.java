@@ -12,6 +12,8 @@ public final class CairnException extends RuntimeException {
     NO_SUCH_NAMESPACE,
     /** Not applied: the cluster or this client was overloaded until the deadline. */
     BUSY,
+    /** Not applied: a disk is nearly full. Deletes still work. */
+    FULL,
     /** Not applied: no leader could be reached before the deadline. */
     UNAVAILABLE,
     /**
@@ -38,6 +40,7 @@ public final class CairnException extends RuntimeException {
     }
     return switch (last.fault()) {
       case INVALID -> new CairnException(Reason.INVALID, last.getMessage());
+      case FULL -> new CairnException(Reason.FULL, last.getMessage());
       case BUSY ->
           new CairnException(Reason.BUSY, "the cluster is busy (" + last.getMessage() + ")");
       default ->

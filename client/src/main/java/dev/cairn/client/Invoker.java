@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -28,7 +29,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Invoker {
   private static final int MAX_OUTSTANDING_BYTES = 64 << 20;
 
-  private final Semaphore room = new Semaphore(MAX_OUTSTANDING_BYTES);
+  /** Fair, so that operations queue in the order of their deadlines. */
+  private final Semaphore room = new Semaphore(MAX_OUTSTANDING_BYTES, true);
+
   private final Queue<Request<?>> inbox = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
   private final List<Lane> lanes = new ArrayList<>();
@@ -42,10 +45,10 @@ final class Invoker {
   Invoker(Cluster cluster, Duration timeout) {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
-    this.callbacks = new Callbacks(loop);
+    this.callbacks = new Callbacks(loop, this::drainSoon);
     long clientId = new SecureRandom().nextLong();
     for (ShardInfo shard : cluster.routes().map().shards()) {
-      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver);
+      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver, callbacks::arePending);
       lanes.add(lane);
       Arrays.fill(laneBySlot, shard.slots().first(), shard.slots().last() + 1, lane);
     }
@@ -95,8 +98,18 @@ final class Invoker {
       throw new IllegalStateException("the client is closed");
     }
     inbox.add(request);
+    if (request.waiter != null || !callbacks.areRunningHere() || !callbacks.arePending()) {
+      drainSoon();
+    }
+  }
+
+  private void drainSoon() {
     if (!drainScheduled.get() && drainScheduled.compareAndSet(false, true)) {
-      loop.execute(this::drain);
+      try {
+        loop.execute(this::drain);
+      } catch (RejectedExecutionException closedMeanwhile) {
+        // Closing waited for every operation, so nothing is left to send.
+      }
     }
   }
 
@@ -110,7 +123,8 @@ final class Invoker {
   private void drain() {
     drainScheduled.set(false);
     Request<?> request;
-    for (int taken = 0; taken < Limits.MAX_BATCH && (request = inbox.poll()) != null; taken++) {
+    int taken = 0;
+    for (; taken < Limits.MAX_BATCH && (request = inbox.poll()) != null; taken++) {
       if (request.commands.isEmpty()) {
         deliver(request);
       }
@@ -120,8 +134,8 @@ final class Invoker {
       }
     }
     lanes.forEach(Lane::send);
-    if (!inbox.isEmpty() && drainScheduled.compareAndSet(false, true)) {
-      loop.execute(this::drain);
+    if (taken == Limits.MAX_BATCH) {
+      drainSoon();
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,10 @@ final class Lane {
   private final int shard;
   private final long clientId;
   private final Consumer<Request<?>> onResolved;
+
+  /** Whether {@link #send} is about to be called anyway, with more to send. */
+  private final BooleanSupplier sendFollows;
+
   private final Deque<Operation> reads = new ArrayDeque<>();
   private final Deque<Operation> writes = new ArrayDeque<>();
   private final List<List<Operation>> batchesOut = new ArrayList<>();
@@ -57,12 +62,18 @@ final class Lane {
   private boolean checkScheduled;
   private @Nullable CallException lastFailure;
 
-  Lane(Cluster cluster, int shard, long clientId, Consumer<Request<?>> onResolved) {
+  Lane(
+      Cluster cluster,
+      int shard,
+      long clientId,
+      Consumer<Request<?>> onResolved,
+      BooleanSupplier sendFollows) {
     this.cluster = cluster;
     this.loop = cluster.loop();
     this.shard = shard;
     this.clientId = clientId;
     this.onResolved = onResolved;
+    this.sendFollows = sendFollows;
     this.leader = cluster.routes().leaders().getOrDefault(shard, cluster.replicasOf(shard).get(0));
     this.clockOffsetMillis = cluster.routes().timeMillis() - monotonicMillis();
   }
@@ -148,7 +159,9 @@ final class Lane {
                   queue.addFirst(batch.get(i));
                 }
               }
-              send();
+              if (!sendFollows.getAsBoolean()) {
+                send();
+              }
             });
   }
 
@@ -161,7 +174,17 @@ final class Lane {
         clockOffsetMillis = served.timeMillis() - monotonicMillis();
       }
       for (int i = 0; i < served.results().size(); i++) {
-        resolve(batch.get(i), served.results().get(i));
+        Operation operation = batch.get(i);
+        Result result = served.results().get(i);
+        if (result instanceof Result.NoRoom) {
+          operation.ambiguous = false;
+          fail(
+              operation,
+              new CallException(
+                  Fault.FULL, "the leader of shard " + shard + " is short of disk space"));
+        } else {
+          resolve(operation, result);
+        }
       }
     } else if (reply instanceof Reply.Forgotten forgotten) {
       clockOffsetMillis = forgotten.timeMillis() - monotonicMillis();

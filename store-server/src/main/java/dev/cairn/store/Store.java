@@ -16,6 +16,7 @@ import dev.cairn.store.command.ShardState;
 import dev.cairn.store.shard.Digester;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shard.ShardMachine;
+import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.Ldb;
 import dev.cairn.store.storage.Mdb;
 import dev.cairn.store.storage.ShardData;
@@ -37,7 +38,8 @@ import org.slf4j.LoggerFactory;
 public final class Store implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Store.class);
   private static final long SWEEP_INTERVAL_MILLIS = 1_000;
-  private static final long MAX_GATHER_BYTES = 8 << 20;
+  private static final long ROOM_INTERVAL_MILLIS = 500;
+  private static final long MAX_GATHER_BYTES = 32 << 20;
 
   private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
   private final List<ShardMachine> machines = new ArrayList<>();
@@ -47,6 +49,7 @@ public final class Store implements AutoCloseable {
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-sweep", true));
   private final Ldb ldb;
+  private final DiskRoom room;
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
   public static void create(Path directory, List<ShardInfo> shards) {
@@ -59,6 +62,7 @@ public final class Store implements AutoCloseable {
   /** Opens a store, whose own records say which shards it holds. */
   public Store(Path directory, long cacheBytes, Consumer<Throwable> onFatal) {
     this.ldb = new Ldb(directory.resolve("ldb"), false, onFatal);
+    this.room = new DiskRoom(directory);
     try {
       Staging staging = new Staging(directory.resolve("staging"), ldb);
       List<ShardState> states = staging.recover();
@@ -78,10 +82,13 @@ public final class Store implements AutoCloseable {
 
   /** Starts the shards' replicas, and serves their calls. */
   public void start(Replicas replicas, ClusterClock clock, Services services) {
+    var unused =
+        sweeper.scheduleWithFixedDelay(room::measure, 0, ROOM_INTERVAL_MILLIS, MILLISECONDS);
     for (ShardMachine machine : machines) {
       ShardInfo info = machine.data().state().info();
       Shard shard =
-          new Shard(machine, replicas.start(info.id(), info.replicas(), machine), clock, readers);
+          new Shard(
+              machine, replicas.start(info.id(), info.replicas(), machine), clock, room, readers);
       shards.put(info.id(), shard);
       sweepAfter(SWEEP_INTERVAL_MILLIS, shard);
     }

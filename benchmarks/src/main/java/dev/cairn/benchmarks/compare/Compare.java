@@ -3,7 +3,7 @@ package dev.cairn.benchmarks.compare;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cairn.benchmarks.program.Program;
+import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.program.Workspace;
 import dev.cairn.benchmarks.trial.Plan;
 import dev.cairn.benchmarks.trial.Score;

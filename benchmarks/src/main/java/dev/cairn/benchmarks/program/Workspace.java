@@ -3,6 +3,7 @@ package dev.cairn.benchmarks.program;
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
 
 import com.google.common.io.MoreFiles;
+import dev.cairn.cli.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** What the benchmark programs share: their start, their child processes and their directories. */
+/** Where the benchmark programs keep their files. */
 @NullMarked
 package dev.cairn.benchmarks.program;
 

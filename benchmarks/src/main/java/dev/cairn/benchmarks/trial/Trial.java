@@ -1,7 +1,7 @@
 package dev.cairn.benchmarks.trial;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cairn.benchmarks.program.Program;
+import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.Driver;
 import dev.cairn.cli.bench.Figures;
 import dev.cairn.cli.bench.Measurement;

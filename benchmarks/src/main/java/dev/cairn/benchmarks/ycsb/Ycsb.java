@@ -1,6 +1,6 @@
 package dev.cairn.benchmarks.ycsb;
 
-import dev.cairn.benchmarks.program.Program;
+import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.program.Workspace;
 import dev.cairn.cli.bench.Figures;
 import dev.cairn.cli.demo.LocalCluster;

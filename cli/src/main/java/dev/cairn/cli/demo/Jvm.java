@@ -9,8 +9,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs the cairn program in a JVM of its own, from this JVM's class path. */
+/** Runs the cairn program in a JVM of its own. */
 public final class Jvm {
+  public static final String CLASS_PATH = System.getProperty("java.class.path");
+
   private static final String OPTIONS = "CAIRN_JAVA_OPTS";
 
   private Jvm() {}
@@ -20,9 +22,10 @@ public final class Jvm {
    *
    * @param jvmOptions come last and so win; none may hold a space
    */
-  public static ProcessBuilder cairn(List<String> jvmOptions, List<String> arguments) {
+  public static ProcessBuilder cairn(
+      String classPath, List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.cairn.cli.Main"));
+    command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 
     ProcessBuilder process = new ProcessBuilder(command);

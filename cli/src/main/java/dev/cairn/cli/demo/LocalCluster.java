@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -40,6 +41,9 @@ public final class LocalCluster implements AutoCloseable {
   private final List<Integer> ports;
   private final List<String> jvmOptions;
   private final List<String> serverFlags;
+  private final List<Address> advertised;
+  private final String classPath;
+  private final IntFunction<Map<String, String>> environment;
 
   /** The nodes that were started and not since ended by this object. */
   private final Map<Integer, Process> processes = new HashMap<>();
@@ -51,6 +55,9 @@ public final class LocalCluster implements AutoCloseable {
     this.ports = builder.ports.isEmpty() ? Ports.free(builder.nodes) : builder.ports;
     this.jvmOptions = builder.jvmOptions;
     this.serverFlags = builder.serverFlags;
+    this.advertised = builder.advertised;
+    this.classPath = builder.classPath;
+    this.environment = builder.environment;
   }
 
   /** Describes a cluster that keeps its data and logs in a directory. */
@@ -66,9 +73,11 @@ public final class LocalCluster implements AutoCloseable {
     return new Address(Ports.HOST, ports.get(node));
   }
 
-  /** Every node's address, separated by commas. */
+  /** Where others reach each node, separated by commas. */
   public String addresses() {
-    return IntStream.range(0, size()).mapToObj(i -> address(i).toString()).collect(joining(","));
+    return IntStream.range(0, size())
+        .mapToObj(i -> (advertised.isEmpty() ? address(i) : advertised.get(i)).toString())
+        .collect(joining(","));
   }
 
   public Path dataDir(int node) {
@@ -85,6 +94,9 @@ public final class LocalCluster implements AutoCloseable {
     List<String> arguments = new ArrayList<>();
     arguments.addAll(List.of("server", "--data-dir", dataDir(node).toString()));
     arguments.addAll(List.of("--listen", address(node).toString(), "--join", addresses()));
+    if (!advertised.isEmpty()) {
+      arguments.addAll(List.of("--advertise", advertised.get(node).toString()));
+    }
     arguments.addAll(serverFlags);
     return arguments;
   }
@@ -100,7 +112,8 @@ public final class LocalCluster implements AutoCloseable {
     }
     try {
       Files.createDirectories(directory);
-      ProcessBuilder process = Jvm.cairn(jvmOptions, arguments(node));
+      ProcessBuilder process = Jvm.cairn(classPath, jvmOptions, arguments(node));
+      process.environment().putAll(environment.apply(node));
       process.redirectErrorStream(true).redirectOutput(Redirect.appendTo(logFile(node).toFile()));
       processes.put(node, process.start());
     } catch (IOException e) {
@@ -200,6 +213,9 @@ public final class LocalCluster implements AutoCloseable {
     private List<Integer> ports = List.of();
     private List<String> jvmOptions = List.of();
     private List<String> serverFlags = List.of();
+    private List<Address> advertised = List.of();
+    private String classPath = Jvm.CLASS_PATH;
+    private IntFunction<Map<String, String>> environment = node -> Map.of();
 
     private Builder(Path directory) {
       this.directory = directory;
@@ -226,6 +242,24 @@ public final class LocalCluster implements AutoCloseable {
     /** Further flags for every {@code cairn server}. */
     public Builder serverFlags(String... flags) {
       this.serverFlags = List.of(flags);
+      return this;
+    }
+
+    /** Where others reach each node, if something stands in front of its port. */
+    public Builder advertised(List<Address> addresses) {
+      this.advertised = List.copyOf(addresses);
+      return this;
+    }
+
+    /** The class path of the nodes, in place of this JVM's. */
+    public Builder classPath(String classPath) {
+      this.classPath = classPath;
+      return this;
+    }
+
+    /** Further environment variables for each node. */
+    public Builder environment(IntFunction<Map<String, String>> environment) {
+      this.environment = environment;
       return this;
     }
 

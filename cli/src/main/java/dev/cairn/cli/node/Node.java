@@ -50,7 +50,7 @@ public final class Node implements AutoCloseable {
       return node;
     } catch (IOException | DiskException e) {
       if (node != null) {
-        node.failure.complete(e);
+        node.fail(e);
         node.close();
       }
       throw new IOException(e.getMessage(), e);
@@ -99,7 +99,7 @@ public final class Node implements AutoCloseable {
       try (formation) {
         formation.refuseIfAstray();
       }
-      roles.start(settings, directory, services, peers, failure::complete);
+      roles.start(settings, directory, services, peers, this::fail);
     } else {
       new DefaultThreadFactory("formation", true).newThread(() -> form(formation)).start();
     }
@@ -116,15 +116,22 @@ public final class Node implements AutoCloseable {
         LockSupport.parkNanos(MILLISECONDS.toNanos(FORMATION_POLL_MILLIS));
       }
     } catch (RuntimeException | Error e) {
-      failure.complete(e);
+      fail(e);
     }
   }
 
   private synchronized void enrol(Roster roster) {
     if (!closed) {
       Roles.create(directory, roster);
-      roles.start(settings, directory, services, peers, failure::complete);
+      roles.start(settings, directory, services, peers, this::fail);
     }
+  }
+
+  private void fail(Throwable cause) {
+    if (cause instanceof DiskException disk && disk.isDamage()) {
+      directory.condemn(disk);
+    }
+    failure.complete(cause);
   }
 
   private static int cores() {

@@ -12,6 +12,7 @@ import java.util.Set;
  * @param advertise where other nodes and clients reach it
  * @param join the addresses that found the cluster, or through which it is found
  * @param cacheBytes the size of the read cache
+ * @param logBytes how much a shard logs before its data is flushed and its log is cut
  * @param shards the number of shards if this node founds a cluster, or 0 to go by the cores
  * @param leaseReads whether a lease may stand in for a quorum round before a read
  */
@@ -23,5 +24,6 @@ public record NodeSettings(
     Set<NodeInfo.Role> roles,
     String zone,
     long cacheBytes,
+    long logBytes,
     int shards,
     boolean leaseReads) {}

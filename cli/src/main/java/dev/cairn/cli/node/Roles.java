@@ -65,9 +65,10 @@ final class Roles implements AutoCloseable {
     ClusterMap first = directory.identity().firstMap();
     int self = directory.identity().nodeId();
     Clocks clocks = Clocks.SYSTEM;
-    ClusterClock clock = new ClusterClock(clocks, first.nodes().size() == 1);
+
     Peers peers = new Peers(network, first.clusterId(), self);
     KnownMap map = new KnownMap(path.resolve(MAP_FILE), first, peers, settings.advertise());
+    ClusterClock clock = new ClusterClock(clocks, () -> map.get().nodes().size());
 
     log = new SharedLog(path.resolve(LOG_DIRECTORY), false, onFatal);
     store = new Store(path.resolve(STORE_DIRECTORY), cacheBytes(settings), onFatal);
@@ -81,6 +82,7 @@ final class Roles implements AutoCloseable {
                 network.loop(),
                 clocks,
                 settings.leaseReads(),
+                settings.logBytes(),
                 onFatal),
             services);
     if (drives(first, self)) {

@@ -19,6 +19,7 @@ import java.util.Set;
 /** Checks what the user has set, and fills in the defaults. */
 final class Configuration {
   private static final long DEFAULT_CACHE_BYTES = 256L << 20;
+  private static final long DEFAULT_LOG_BYTES = 32L << 20;
 
   /** Each replica costs several threads. */
   private static final int MAX_SHARDS = 256;
@@ -46,6 +47,7 @@ final class Configuration {
         settings.get(Setting.ROLES, Configuration::roles).orElse(Set.of(Role.values())),
         settings.get(Setting.ZONE, String::strip).orElse(""),
         settings.get(Setting.CACHE_SIZE, Units::bytes).orElse(DEFAULT_CACHE_BYTES),
+        settings.get(Setting.LOG_SIZE, Configuration::logBytes).orElse(DEFAULT_LOG_BYTES),
         settings.get(Setting.SHARDS, Configuration::shards).orElse(0),
         settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true));
   }
@@ -80,6 +82,14 @@ final class Configuration {
     return Arrays.stream(text.split(",", -1))
         .map(role -> isFirst(role.strip(), "store", "pd") ? Role.STORE : Role.PD)
         .collect(toUnmodifiableSet());
+  }
+
+  private static long logBytes(String text) {
+    long bytes = Units.bytes(text);
+    if (bytes < 16 << 10 || bytes > 1 << 30) {
+      throw new IllegalArgumentException(Text.quoted(text) + " is not between 16k and 1g");
+    }
+    return bytes;
   }
 
   private static int shards(String text) {

@@ -13,6 +13,7 @@ enum Setting {
   ROLES("store,pd", "Whether it may hold shards, the placement driver, or both (the default)."),
   ZONE("NAME", "The rack or site that it stands in."),
   CACHE_SIZE("SIZE", "The size of the read cache. Default: 256m."),
+  LOG_SIZE("SIZE", "How much a shard logs between flushes, and a restart replays. Default: 32m."),
   SHARDS("N", "The number of shards of a new cluster. Default: by the nodes' cores."),
   READS("lease|quorum", "How a leader proves that it still leads. Default: lease."),
   INSECURE("", "Allow addresses beyond loopback, with no authentication or encryption."),

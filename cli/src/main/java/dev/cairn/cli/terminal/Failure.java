@@ -50,6 +50,8 @@ public final class Failure extends RuntimeException {
       case NO_SUCH_NAMESPACE ->
           new Failure(Exit.NOT_FOUND, cause + "; create it with 'cairn namespace create'");
       case BUSY -> new Failure(Exit.UNAVAILABLE, cause + "; try again, or raise --timeout");
+      case FULL ->
+          new Failure(Exit.UNAVAILABLE, cause + "; delete keys, or free space on that node");
       case UNAVAILABLE ->
           new Failure(
               Exit.UNAVAILABLE, cause + "; check --cluster, and that the nodes are running");

@@ -83,7 +83,10 @@ class DemoTest {
     List<String> arguments = new ArrayList<>(List.of("demo", "--port", Integer.toString(port)));
     arguments.addAll(List.of(flags));
     demo =
-        Jvm.cairn(List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary), arguments)
+        Jvm.cairn(
+                Jvm.CLASS_PATH,
+                List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary),
+                arguments)
             .redirectErrorStream(true)
             .redirectOutput(kept.resolve("output").toFile())
             .start();

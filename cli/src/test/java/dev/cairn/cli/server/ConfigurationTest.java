@@ -35,6 +35,7 @@ class ConfigurationTest {
                 Set.of(Role.STORE, Role.PD),
                 "",
                 256 << 20,
+                32 << 20,
                 0,
                 true));
     assertThatThrownBy(() -> configure(Map.of(), Map.of())).hasMessageContaining("--data-dir");

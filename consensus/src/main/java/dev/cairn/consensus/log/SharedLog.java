@@ -76,12 +76,17 @@ public final class SharedLog implements AutoCloseable {
             .setRecycleLogFileNum(2)
             .setWriteBufferSize(16 << 20)
             .setMaxWriteBufferNumber(4)
+            // The later a compaction comes, the more of its entries have been cut off.
+            .setLevel0FileNumCompactionTrigger(16)
+            .setLevel0SlowdownWritesTrigger(40)
+            .setLevel0StopWritesTrigger(60)
             .setCompressionType(CompressionType.NO_COMPRESSION)
             .setTableFormatConfig(
                 new BlockBasedTableConfig().setNoBlockCache(true).setBlockSize(32 << 10));
     this.rocks = new Rocks(directory, options, create);
     try {
       this.mark = new HighWaterMark(directory.resolve("SYNCED"), create);
+      rocks.run(RocksDB::verifyChecksum); // Now, and not once the replica has voted.
       if (rocks.use(RocksDB::getLatestSequenceNumber) < mark.get()) {
         throw new DiskException(
             "the log in " + directory + " is damaged: it is shorter than it was");

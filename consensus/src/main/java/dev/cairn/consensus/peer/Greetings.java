@@ -20,6 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Nodes greet each other every second. A greeting gives the sender's address, which is how a
@@ -37,6 +38,7 @@ public final class Greetings {
       Method.of(64, Greeting.class, Greeting.class);
   private static final long INTERVAL_MILLIS = 1_000;
   private static final long EAGER_INTERVAL_MILLIS = 100;
+  private static final int ROUNDS_PER_WARNING = 300;
   private static final long TIMEOUT_MILLIS = 2_000;
 
   /** A reading is wrong by at most half its round trip. */
@@ -48,6 +50,7 @@ public final class Greetings {
   private final Clocks clocks;
   private final ClusterClock clock;
   private final Map<Integer, Boolean> answering = new ConcurrentHashMap<>();
+  private int unanchoredRounds;
 
   /** Greetings from {@code advertised}, which go to {@code seeds} too while a node is missing. */
   public Greetings(
@@ -75,6 +78,9 @@ public final class Greetings {
 
   private void greetAll(ScheduledExecutorService timer) {
     clock.adjust();
+    if (!clock.isAnchored() && ++unanchoredRounds % ROUNDS_PER_WARNING == 0) {
+      LOG.warn("Serving nothing until another node is in reach whose clock agrees with this one");
+    }
     for (int node : peers.addresses().keySet()) {
       if (node != peers.self()) {
         var unused =
@@ -125,7 +131,8 @@ public final class Greetings {
   private void report(int node, @Nullable Throwable error) {
     Boolean before = answering.put(node, error == null);
     if (error != null && !Boolean.FALSE.equals(before)) {
-      LOG.warn("Node {} is out of reach ({})", node, CallException.from(error).getMessage());
+      LOG.atLevel(before == null ? Level.INFO : Level.WARN)
+          .log("Node {} is out of reach ({})", node, CallException.from(error).getMessage());
     } else if (error == null && Boolean.FALSE.equals(before)) {
       LOG.info("Node {} is in reach", node);
     }

@@ -1,6 +1,8 @@
 package dev.cairn.consensus.peer;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
@@ -13,10 +15,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The address of every node, and the connections to them. Thread-safe. */
 public final class Peers implements Transport {
-  private record Links(Link main, Link bulk) {}
+  private record Links(Address address, Map<Traffic, Link> byTraffic) {}
 
   private final Network network;
   private final String clusterId;
@@ -35,18 +38,22 @@ public final class Peers implements Transport {
 
   public Map<Integer, Address> addresses() {
     Map<Integer, Address> addresses = new TreeMap<>();
-    links.forEach((node, both) -> addresses.put(node, both.main.address()));
+    links.forEach((node, all) -> addresses.put(node, all.address));
     return addresses;
   }
 
   /** Notes where a node listens. A wrong address does no harm: the handshake names the node. */
   public synchronized void locate(int node, Address address) {
     Links old = links.get(node);
-    if (old == null || !old.main.address().equals(address)) {
-      links.put(node, new Links(link(address, node), link(address, node)));
+    if (old == null || !old.address.equals(address)) {
+      links.put(
+          node,
+          new Links(
+              address,
+              Stream.of(Traffic.values())
+                  .collect(toMap(traffic -> traffic, traffic -> link(address, node)))));
       if (old != null) {
-        old.main.close();
-        old.bulk.close();
+        old.byTraffic.values().forEach(Link::close);
       }
     }
   }
@@ -58,20 +65,11 @@ public final class Peers implements Transport {
 
   @Override
   public <Q, R> CompletableFuture<R> call(
-      int node, Method<Q, R> method, Q request, long timeoutMillis) {
-    Links both = links.get(node);
-    return both == null ? unknown(node) : both.main.call(method, request, timeoutMillis);
-  }
-
-  @Override
-  public <Q, R> CompletableFuture<R> callBulk(
-      int node, Method<Q, R> method, Q request, long timeoutMillis) {
-    Links both = links.get(node);
-    return both == null ? unknown(node) : both.bulk.call(method, request, timeoutMillis);
-  }
-
-  private static <R> CompletableFuture<R> unknown(int node) {
-    return failedFuture(
-        new CallException(Fault.UNREACHABLE, "node " + node + " has no known address"));
+      int node, Traffic traffic, Method<Q, R> method, Q request, long timeoutMillis) {
+    Links all = links.get(node);
+    return all == null
+        ? failedFuture(
+            new CallException(Fault.UNREACHABLE, "node " + node + " has no known address"))
+        : requireNonNull(all.byTraffic.get(traffic)).call(method, request, timeoutMillis);
   }
 }

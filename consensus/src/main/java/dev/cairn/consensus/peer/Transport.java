@@ -6,10 +6,19 @@ import java.util.concurrent.CompletableFuture;
 
 /** Calls to the nodes of the cluster, this one included. Failures are {@link CallException}s. */
 public interface Transport {
-  /** Calls to one node are sent in the order made, and the request is encoded before returning. */
-  <Q, R> CompletableFuture<R> call(int node, Method<Q, R> method, Q request, long timeoutMillis);
+  /** Each has a connection of its own, so that large messages delay no heartbeat. */
+  enum Traffic {
+    CONTROL,
+    ENTRIES,
+    SNAPSHOTS
+  }
 
-  /** As {@link #call}, on a second connection, where large replies delay no heartbeat. */
-  <Q, R> CompletableFuture<R> callBulk(
-      int node, Method<Q, R> method, Q request, long timeoutMillis);
+  /** Encodes the request before returning. Calls on one connection are sent in the order made. */
+  <Q, R> CompletableFuture<R> call(
+      int node, Traffic traffic, Method<Q, R> method, Q request, long timeoutMillis);
+
+  default <Q, R> CompletableFuture<R> call(
+      int node, Method<Q, R> method, Q request, long timeoutMillis) {
+    return call(node, Traffic.CONTROL, method, request, timeoutMillis);
+  }
 }

@@ -18,10 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds committed entries to a state machine, and has the log cut by size. On the apply thread. */
 abstract class Applier<C, R> extends StateMachineAdapter {
-  /** JRaft cuts up to the snapshot before last, so a log holds up to twice this. */
-  private static final long SNAPSHOT_BYTES = 32 << 20;
 
-  /** While a replica fetches a snapshot, the entries that it needs next are kept, up to this. */
+  /** While a follower catches up, the entries that it needs next are kept, up to this. */
   private static final long MAX_HELD_BYTES = 1 << 30;
 
   /** What replaying an entry costs beyond its size. */
@@ -29,6 +27,8 @@ abstract class Applier<C, R> extends StateMachineAdapter {
 
   private final StateMachine<C, R> machine;
   private final Snapshots snapshots;
+  private final Followers followers;
+  private final long snapshotBytes;
   private final NodeImpl node;
   private final Executor pool;
   private final Consumer<Throwable> onFatal;
@@ -38,14 +38,17 @@ abstract class Applier<C, R> extends StateMachineAdapter {
   Applier(
       StateMachine<C, R> machine,
       Snapshots snapshots,
+      Followers followers,
       NodeImpl node,
       Executor pool,
-      Consumer<Throwable> onFatal) {
+      Replicas.Parts parts) {
     this.machine = machine;
     this.snapshots = snapshots;
     this.node = node;
     this.pool = pool;
-    this.onFatal = onFatal;
+    this.followers = followers;
+    this.snapshotBytes = parts.logBytes();
+    this.onFatal = parts.onFatal();
   }
 
   @Override
@@ -61,8 +64,9 @@ abstract class Applier<C, R> extends StateMachineAdapter {
       onFatal.accept(e);
       throw e;
     }
-    if (bytesSinceSnapshot >= SNAPSHOT_BYTES
-        && (bytesSinceSnapshot >= MAX_HELD_BYTES || !snapshots.isStreaming())
+    // A new snapshot has JRaft cut the log up to the present one.
+    if (bytesSinceSnapshot >= snapshotBytes
+        && (bytesSinceSnapshot >= MAX_HELD_BYTES || !followers.anyShortOf(snapshots.savedIndex()))
         && snapshotRequested.compareAndSet(false, true)) {
       // From this thread, the request could block on the very queue that this thread empties.
       pool.execute(() -> node.snapshot(status -> snapshotRequested.set(false)));

@@ -59,9 +59,8 @@ final class GroupOptions extends NodeOptions {
     raft.setElectionHeartbeatFactor(HEARTBEATS_PER_TIMEOUT);
     raft.setDisruptorBufferSize(1024);
 
-    // A request may hold a largest entry, so these two bound what a catch-up takes in memory.
-    raft.setMaxReplicatorInflightMsgs(2);
-    raft.setMaxLogsInMemoryBytes(16 << 20);
+    // A request may hold a largest entry, so this bounds what a catch-up has under way.
+    raft.setMaxReplicatorInflightMsgs(1);
   }
 
   private record Storage(LogStorage entries, Votes votes, Snapshots snapshots)

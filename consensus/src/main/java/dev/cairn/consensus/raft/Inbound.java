@@ -21,13 +21,22 @@ import org.jspecify.annotations.Nullable;
  * Peers' requests to one replica, and the follower's half of the lease. Appends are handled on the
  * Raft loop, in the order sent, and serve no client there. The rest wait for disks, on the pool.
  */
-record Inbound(NodeImpl node, VoteGate gate, Progress progress, Executor pool) {
+record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog, Executor pool) {
 
   CompletableFuture<Envelope.Answer> append(Envelope envelope) {
     AppendEntriesRequest request =
         Envelope.parse(AppendEntriesRequest.parser(), envelope.message());
     long term = request.getTerm();
     long committedIndex = request.getCommittedIndex();
+    if (request.getEntriesCount() > 0
+        && !backlog.admit(
+            request.getPrevLogIndex(),
+            request.getEntriesCount(),
+            envelope.message().length,
+            committedIndex,
+            node.getLastAppliedLogIndex())) {
+      throw new CallException(Fault.BUSY, "the replica is behind with applying");
+    }
     return handle(
             request.getPeerId(),
             Runnable::run,

@@ -20,7 +20,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** One replica's requests to its peers, and the leader's half of the lease. Thread-safe. */
-record Outbound(int group, Transport transport, Executor loop, Lease lease, VoteGate gate) {
+record Outbound(
+    int group,
+    Transport transport,
+    Executor loop,
+    Lease lease,
+    VoteGate gate,
+    Followers followers,
+    Rests rests) {
+  /** A follower this many entries behind may need its next ones read from disk. */
+  private static final int FAR_BEHIND = 64;
+
+  /** A follower that is sent more than this at once has nothing to gain from a rest. */
+  private static final int RESTFUL_BYTES = 256 << 10;
 
   /**
    * Copies the request out before returning, since JRaft recycles its buffers, and never calls back
@@ -29,19 +41,7 @@ record Outbound(int group, Transport transport, Executor loop, Lease lease, Vote
   void send(int node, Object request, InvokeCallback callback, long timeoutMillis)
       throws RemotingException {
     if (request instanceof AppendEntriesRequest append) {
-      long term = append.getTerm();
-      Lease.Moment sent = lease.now();
-      CompletableFuture<Envelope.Answer> answer =
-          call(node, Envelope.APPEND, append, false, timeoutMillis)
-              .thenApply(
-                  given -> {
-                    if (given.promise()) {
-                      lease.promised(term, node, sent);
-                    }
-                    return given;
-                  });
-      // On the Raft loop, where it arrives anyway: a hop here would be paid in every round.
-      deliver(answer, AppendEntriesResponse.parser(), callback, loop);
+      append(node, append, callback, timeoutMillis);
     } else if (request instanceof RequestVoteRequest vote) {
       boolean transfer = !vote.getPreVote() && gate.isTransfer(vote.getTerm());
       if (!gate.admit(vote.getTerm(), vote.getPreVote(), transfer)) {
@@ -50,25 +50,72 @@ record Outbound(int group, Transport transport, Executor loop, Lease lease, Vote
       deliver(
           call(node, Envelope.VOTE, vote, transfer, timeoutMillis),
           RequestVoteResponse.parser(),
-          callback,
-          callback.executor());
+          callback);
     } else if (request instanceof TimeoutNowRequest invitation) {
       lease.giveUp(invitation.getTerm());
       deliver(
           call(node, Envelope.TIMEOUT_NOW, invitation, false, timeoutMillis),
           TimeoutNowResponse.parser(),
-          callback,
-          callback.executor());
+          callback);
     } else if (request instanceof InstallSnapshotRequest install) {
       deliver(
           call(node, Envelope.INSTALL, install, false, timeoutMillis),
           InstallSnapshotResponse.parser(),
-          callback,
-          callback.executor());
+          callback);
     } else {
-      throw new RemotingException(
-          "only the leader reads"); // JRaft would forward a follower's read.
+      // JRaft would forward a follower's read.
+      throw new RemotingException("only the leader reads");
     }
+  }
+
+  private void append(
+      int node, AppendEntriesRequest request, InvokeCallback callback, long timeoutMillis) {
+    long term = request.getTerm();
+    long lastIndex = request.getPrevLogIndex() + request.getEntriesCount();
+    boolean farBehind = request.getCommittedIndex() - lastIndex >= FAR_BEHIND;
+    boolean mayRest =
+        request.getEntriesCount() > 0 && !farBehind && request.getData().size() < RESTFUL_BYTES;
+    Transport.Traffic traffic =
+        request.hasData() || request.getEntriesCount() > 0
+            ? Transport.Traffic.ENTRIES
+            : Transport.Traffic.CONTROL;
+    Lease.Moment sent = lease.now();
+    var unused =
+        transport
+            .call(
+                node,
+                traffic,
+                Envelope.APPEND,
+                new Envelope(group, request.toByteArray(), false),
+                timeoutMillis)
+            .thenApply(
+                answer -> {
+                  if (answer.promise()) {
+                    lease.promised(term, node, sent);
+                  }
+                  AppendEntriesResponse response =
+                      Envelope.parse(AppendEntriesResponse.parser(), answer.message());
+                  if (response.hasLastLogIndex()) {
+                    followers.heard(node, response.getLastLogIndex());
+                  }
+                  return response;
+                })
+            // On the Raft loop, where it arrives anyway: a hop here would be paid in every round.
+            .whenCompleteAsync(
+                (response, error) -> {
+                  Runnable answer = () -> callback.complete(response, error);
+                  if (traffic == Transport.Traffic.CONTROL) {
+                    answer.run();
+                  } else if (mayRest
+                      && error == null
+                      && followers.sufficeWithout(node, lastIndex)) {
+                    rests.hold(node, answer);
+                  } else {
+                    rests.end(node);
+                    (farBehind ? callback.executor() : (Executor) Runnable::run).execute(answer);
+                  }
+                },
+                loop);
   }
 
   private CompletableFuture<Envelope.Answer> call(
@@ -84,11 +131,10 @@ record Outbound(int group, Transport transport, Executor loop, Lease lease, Vote
   private static void deliver(
       CompletableFuture<Envelope.Answer> answer,
       Parser<? extends Message> parser,
-      InvokeCallback callback,
-      Executor executor) {
+      InvokeCallback callback) {
     var unused =
         answer
             .thenApply(given -> Envelope.parse(parser, given.message()))
-            .whenCompleteAsync(callback::complete, executor);
+            .whenCompleteAsync(callback::complete, callback.executor());
   }
 }

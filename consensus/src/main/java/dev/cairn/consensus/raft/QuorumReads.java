@@ -4,6 +4,7 @@ import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.closure.ReadIndexClosure;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +15,16 @@ final class QuorumReads {
   private static final long NO_TIMER = -1;
 
   private final NodeImpl node;
+  private final Executor pool;
   private @Nullable CompletableFuture<Boolean> next;
   private boolean roundOut;
 
-  QuorumReads(NodeImpl node) {
+  /**
+   * Rounds that complete on {@code pool}, as the reads behind them are no work for the Raft loop.
+   */
+  QuorumReads(NodeImpl node, Executor pool) {
     this.node = node;
+    this.pool = pool;
   }
 
   CompletableFuture<Boolean> confirm() {
@@ -51,7 +57,7 @@ final class QuorumReads {
             synchronized (QuorumReads.this) {
               roundOut = false;
             }
-            round.complete(status.isOk());
+            pool.execute(() -> round.complete(status.isOk()));
             sendIfIdle();
           }
         });

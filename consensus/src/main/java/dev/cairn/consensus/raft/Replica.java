@@ -79,15 +79,24 @@ public final class Replica<C, R> {
     var snapshots =
         new Snapshots(id.node(), group, machine, parts.log(), exports, parts.transport());
     var gate = new VoteGate(parts.clocks());
+    var followers = new Followers(members.size(), parts.clocks());
     this.node = new NodeImpl(Names.group(parts.clusterId(), group), Names.peer(id));
-    this.quorumReads = new QuorumReads(node);
-    this.inbound = new Inbound(node, gate, progress, pool);
-    var outbound = new Outbound(group, parts.transport(), parts.loop(), lease, gate);
+    this.quorumReads = new QuorumReads(node, pool);
+    this.inbound = new Inbound(node, gate, progress, new Backlog(), pool);
+    var outbound =
+        new Outbound(
+            group,
+            parts.transport(),
+            parts.loop(),
+            lease,
+            gate,
+            followers,
+            new Rests(parts.loop()));
     NodeManager.getInstance().addAddress(node.getServerId().getEndpoint());
     if (!node.init(
         new GroupOptions(
             members,
-            new Callbacks(snapshots, pool),
+            new Callbacks(snapshots, followers, pool),
             outbound,
             parts.log().entries(group),
             votes,
@@ -197,8 +206,8 @@ public final class Replica<C, R> {
   private final class Callbacks extends Applier<C, R> {
     private final Executor pool;
 
-    Callbacks(Snapshots snapshots, Executor pool) {
-      super(machine, snapshots, node, pool, parts.onFatal());
+    Callbacks(Snapshots snapshots, Followers followers, Executor pool) {
+      super(machine, snapshots, followers, node, pool, parts);
       this.pool = pool;
     }
 

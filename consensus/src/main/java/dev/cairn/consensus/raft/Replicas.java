@@ -2,7 +2,6 @@ package dev.cairn.consensus.raft;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.alipay.sofa.jraft.util.ThreadPoolsFactory;
 import dev.cairn.consensus.ReplicaReport;
@@ -15,15 +14,12 @@ import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Services;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -34,6 +30,7 @@ public final class Replicas implements AutoCloseable {
    *
    * @param loop the event loop that carries Raft's messages
    * @param leaseReads whether a lease may stand in for a quorum round
+   * @param logBytes how much a group logs before its state is made durable and its log is cut
    * @param onFatal told when a replica cannot go on safely, so that the node stops
    */
   public record Parts(
@@ -41,23 +38,14 @@ public final class Replicas implements AutoCloseable {
       int self,
       SharedLog log,
       Transport transport,
-      Executor loop,
+      ScheduledExecutorService loop,
       Clocks clocks,
       boolean leaseReads,
+      long logBytes,
       Consumer<Throwable> onFatal) {}
 
-  /**
-   * JRaft's own pool rejects tasks when full, which loses a replicator's wake-up and hangs writes.
-   * This one never rejects. JRaft cannot forget a pool, so it is shared by the whole JVM.
-   */
-  private static final ThreadPoolExecutor POOL =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          60,
-          SECONDS,
-          new SynchronousQueue<>(),
-          new DefaultThreadFactory("raft-pool", true));
+  /** JRaft cannot forget a pool, so one is shared by the whole JVM. */
+  private static final RaftPool POOL = new RaftPool();
 
   private static final long HAND_OVER_MILLIS = 1_000;
   private static final long POLL_MILLIS = 10;

@@ -66,8 +66,9 @@ final class Download extends SnapshotCopier {
     for (int number = 0; ; number++) {
       long startNanos = System.nanoTime();
       CompletableFuture<Exports.Piece> piece =
-          transport.callBulk(
+          transport.call(
               offered.node(),
+              Transport.Traffic.SNAPSHOTS,
               Exports.FETCH,
               new Exports.Fetch(offered.offer(), number),
               PIECE_TIMEOUT_MILLIS);

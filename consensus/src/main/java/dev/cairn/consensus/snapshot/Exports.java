@@ -48,12 +48,6 @@ public final class Exports {
     }
   }
 
-  /** Whether another replica is fetching the state of {@code machine}. */
-  public boolean isStreaming(StateMachine<?, ?> machine) {
-    return offers.values().stream()
-        .anyMatch(offer -> offer.machine.equals(machine) && offer.source != null);
-  }
-
   private Piece next(Fetch fetch) {
     Offer offer = offers.get(fetch.offer);
     if (offer == null) {
@@ -67,8 +61,8 @@ public final class Exports {
   }
 
   private static final class Offer {
-    final StateMachine<?, ?> machine;
-    volatile StateMachine.@Nullable Source source;
+    private final StateMachine<?, ?> machine;
+    private StateMachine.@Nullable Source source;
     private int nextPiece;
     private boolean closed;
 

@@ -81,8 +81,10 @@ public final class Snapshots implements SnapshotStorage {
     }
   }
 
-  public boolean isStreaming() {
-    return exports.isStreaming(machine);
+  /** The index of the latest snapshot, or 0. */
+  public long savedIndex() {
+    SnapshotMeta meta = saved;
+    return meta == null ? 0 : meta.getLastIncludedIndex();
   }
 
   private boolean save(SnapshotMeta meta) {

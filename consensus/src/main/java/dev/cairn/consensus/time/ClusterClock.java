@@ -5,27 +5,33 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntSupplier;
 
 /**
  * The time that a leader stamps on log entries: the monotonic clock, anchored to the median of the
  * nodes' wall clocks, so that among three nodes one wrong clock changes nothing. A node that is
- * down keeps its say through its last reading. Thread-safe.
+ * down counts as agreeing with the time so far. Thread-safe.
  */
 public final class ClusterClock {
   private static final long UNSET = Long.MIN_VALUE;
+  private static final long FRESH_MILLIS = 3_000;
+
+  /** How far apart two clocks may be and still vouch for each other. */
+  private static final long AGREEMENT_MILLIS = 500;
+
+  /** An offset is a time minus this node's monotonic clock, so it stays true as both advance. */
+  private record Reading(long offset, long atMillis) {}
 
   private final Clocks clocks;
-  private final int readingsNeeded;
-
-  // An offset is a time minus this node's monotonic clock, so it stays true as both advance.
-  private final Map<Integer, Long> peerOffsets = new HashMap<>();
+  private final IntSupplier nodes;
+  private final Map<Integer, Reading> readings = new HashMap<>();
   private long peerAnchor = UNSET;
   private volatile long anchor = UNSET;
 
-  /** A clock that trusts its own wall clock alone only if {@code alone}. */
-  public ClusterClock(Clocks clocks, boolean alone) {
+  /** The clock of a node in a cluster of so many nodes. */
+  public ClusterClock(Clocks clocks, IntSupplier nodes) {
     this.clocks = clocks;
-    this.readingsNeeded = alone ? 1 : 2;
+    this.nodes = nodes;
     adjust();
   }
 
@@ -48,26 +54,34 @@ public final class ClusterClock {
    */
   public synchronized void hear(
       int node, long wallMillis, long clusterMillis, long atMonotonicMillis) {
-    peerOffsets.put(node, wallMillis - atMonotonicMillis);
+    readings.put(node, new Reading(wallMillis - atMonotonicMillis, atMonotonicMillis));
     if (clusterMillis != 0) {
       peerAnchor = clusterMillis - atMonotonicMillis;
     }
     adjust();
   }
 
-  /** Anchors afresh, to this node's wall clock as it is now and to the peers' last readings. */
+  /** Anchors afresh, to this node's wall clock as it is now and to the peers' recent readings. */
   public synchronized void adjust() {
-    List<Long> offsets = new ArrayList<>(peerOffsets.values());
-    offsets.add(clocks.wallMillis() - clocks.monotonicMillis());
-    if (offsets.size() < readingsNeeded) {
-      return;
-    }
-    // A tie goes to the time agreed so far, or else to the earlier side, which expires nothing.
+    long now = clocks.monotonicMillis();
+    readings.values().removeIf(reading -> now - reading.atMillis > FRESH_MILLIS);
+    List<Long> offsets = new ArrayList<>(List.of(clocks.wallMillis() - now));
+    readings.values().forEach(reading -> offsets.add(reading.offset));
+    int voices = nodes.getAsInt();
     long agreed = anchor != UNSET ? anchor : peerAnchor;
-    if (offsets.size() % 2 == 0 && agreed != UNSET) {
-      offsets.add(agreed);
+    if (agreed != UNSET) {
+      // It speaks for the nodes that are down, and breaks a tie.
+      while (offsets.size() < voices || offsets.size() % 2 == 0) {
+        offsets.add(agreed);
+      }
+    } else if (offsets.size() < Math.min(voices, 3) && !isPairInAgreement(offsets)) {
+      return; // Nothing says which clock is wrong, and either mistake would expire keys early.
     }
     Collections.sort(offsets);
     anchor = offsets.get((offsets.size() - 1) / 2);
+  }
+
+  private static boolean isPairInAgreement(List<Long> offsets) {
+    return offsets.size() == 2 && Math.abs(offsets.get(0) - offsets.get(1)) <= AGREEMENT_MILLIS;
   }
 }

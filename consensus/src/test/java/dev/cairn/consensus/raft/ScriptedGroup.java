@@ -145,7 +145,15 @@ final class ScriptedGroup implements AutoCloseable {
     Replicas replicas =
         new Replicas(
             new Replicas.Parts(
-                clusterId, node, log, scripted(peers), network.loop(), clocks, true, fatal::add),
+                clusterId,
+                node,
+                log,
+                scripted(peers),
+                network.loop(),
+                clocks,
+                true,
+                Long.MAX_VALUE,
+                fatal::add),
             services);
     Register register = new Register();
     var replica =
@@ -167,7 +175,7 @@ final class ScriptedGroup implements AutoCloseable {
       @Override
       @SuppressWarnings("unchecked") // With no snapshots, every reply is an Answer.
       public <Q, R> CompletableFuture<R> call(
-          int node, Method<Q, R> method, Q request, long timeoutMillis) {
+          int node, Traffic traffic, Method<Q, R> method, Q request, long timeoutMillis) {
         return (CompletableFuture<R>)
             rules
                 .getOrDefault(List.of(peers.self(), node), OPEN)
@@ -175,13 +183,7 @@ final class ScriptedGroup implements AutoCloseable {
                     method,
                     () ->
                         (CompletableFuture<Envelope.Answer>)
-                            peers.call(node, method, request, timeoutMillis));
-      }
-
-      @Override
-      public <Q, R> CompletableFuture<R> callBulk(
-          int node, Method<Q, R> method, Q request, long timeoutMillis) {
-        return call(node, method, request, timeoutMillis);
+                            peers.call(node, traffic, method, request, timeoutMillis));
       }
     };
   }

@@ -11,14 +11,14 @@ class ClusterClockTest {
 
   private final ManualClocks clocks = new ManualClocks();
   private final long truth = clocks.wallMillis();
-  private final ClusterClock clock = new ClusterClock(clocks, false);
+  private final ClusterClock clock = new ClusterClock(clocks, () -> 3);
 
   @Test
   void isNotTrustedUntilAPeerIsHeard() {
     assertThat(clock.isAnchored()).isFalse();
     clock.hear(2, truth, 0, 0);
     assertThat(clock.isAnchored()).isTrue();
-    assertThat(new ClusterClock(clocks, true).isAnchored()).isTrue();
+    assertThat(new ClusterClock(clocks, () -> 1).isAnchored()).isTrue();
   }
 
   @ParameterizedTest
@@ -47,6 +47,24 @@ class ClusterClockTest {
     clocks.jumpWall(error);
     clock.hear(2, truth, truth, 0);
     assertThat(clock.nowMillis()).isEqualTo(truth);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {DAY, -DAY})
+  void waitsForAThirdClockWhenTwoDisagreeAndNoTimeWasAgreed(long error) {
+    clock.hear(2, truth + error, 0, 0);
+    assertThat(clock.isAnchored()).isFalse();
+    clock.hear(3, truth, 0, 0);
+    assertThat(clock.isAnchored()).isTrue();
+    assertThat(clock.nowMillis()).isEqualTo(truth);
+  }
+
+  @Test
+  void theWrongClockOfANodeThatIsDownDoesNotSideWithAnother() {
+    clock.hear(2, truth + DAY, truth, 0);
+    clocks.advance(5_000);
+    clock.hear(3, truth + 5_000 + DAY, truth + 5_000, 5_000);
+    assertThat(clock.nowMillis()).isEqualTo(truth + 5_000);
   }
 
   @Test

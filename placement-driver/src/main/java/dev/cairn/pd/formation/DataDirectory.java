@@ -3,6 +3,7 @@ package dev.cairn.pd.formation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.consensus.disk.Directories;
+import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.DurableFile;
 import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.wire.MessageType;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 public final class DataDirectory implements AutoCloseable {
   private static final String LOCK = "LOCK";
   private static final String IDENTITY = "IDENTITY";
+  private static final String DAMAGED = "DAMAGED";
 
   /** What an empty directory may hold: a file system's own, or a first start that was cut short. */
   private static final Set<String> HARMLESS = Set.of("lost+found", LOCK, IDENTITY + ".next");
@@ -60,6 +62,7 @@ public final class DataDirectory implements AutoCloseable {
     }
     try {
       takeLock();
+      refuseIfDamaged();
       this.identity = file.read().orElseGet(this::christen);
       if (identity.format() != Identity.FORMAT) {
         throw new IOException(
@@ -87,6 +90,16 @@ public final class DataDirectory implements AutoCloseable {
     identity = enrolled;
   }
 
+  /** Keeps the node out from now on: it would otherwise run until it met the damage again. */
+  public void condemn(DiskException damage) {
+    try {
+      Files.writeString(path.resolve(DAMAGED), damage.getMessage());
+      Directories.sync(path);
+    } catch (IOException e) {
+      damage.addSuppressed(e);
+    }
+  }
+
   @Override
   public void close() {
     try {
@@ -103,6 +116,14 @@ public final class DataDirectory implements AutoCloseable {
         throw new IOException(
             path + " is neither empty nor a Cairn data directory; choose another with --data-dir");
       }
+    }
+  }
+
+  private void refuseIfDamaged() throws IOException {
+    if (Files.exists(path.resolve(DAMAGED))) {
+      throw new IOException(
+          "the data directory %s is damaged, as %s says; start the node with an empty one"
+              .formatted(path, path.resolve(DAMAGED)));
     }
   }
 

@@ -47,6 +47,10 @@ public sealed interface Result {
     }
   }
 
+  /** Any write but a delete, while the disk is nearly full. */
+  @Variant(8)
+  record NoRoom() implements Result {}
+
   /** One key of a page. */
   record Row(@Tag(1) byte[] key, @Tag(2) Found found) {
     public int sizeBytes() {

@@ -1,6 +1,8 @@
 package dev.cairn.store.command;
 
 import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.store.engine.Engine;
 import java.util.ArrayList;
@@ -21,7 +23,12 @@ public record Applied(ShardState state, List<Reply> replies) {
       for (Writes batch : entry.batches()) {
         replies.add(
             before.owns(batch.commands())
-                ? retries.applyOnce(batch, write -> Commands.apply(write, keys))
+                ? retries.applyOnce(
+                    batch,
+                    write ->
+                        entry.noRoom() && !(write instanceof Write.Delete)
+                            ? new Result.NoRoom()
+                            : Commands.apply(write, keys))
                 : new Reply.Redirect(0));
       }
     } else if (step instanceof Step.Sweep sweep) {

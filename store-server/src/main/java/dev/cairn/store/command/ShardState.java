@@ -28,7 +28,7 @@ public record ShardState(
     return new ShardState(info, index, timeMillis, lastVersion, expiringKeys);
   }
 
-  public boolean owns(List<? extends Command> commands) {
+  boolean owns(List<? extends Command> commands) {
     for (Command command : commands) {
       if (!info.slots().contains(command.slot())) {
         return false;

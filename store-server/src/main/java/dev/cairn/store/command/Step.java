@@ -13,9 +13,14 @@ public sealed interface Step {
   /** The leader's time when it proposed the entry. */
   long timeMillis();
 
-  /** Clients' batches. With none, the entry only moves the shard's time. */
+  /**
+   * Clients' batches. With none, the entry only moves the shard's time.
+   *
+   * @param noRoom whether the leader's disk was so full that only deletes are applied
+   */
   @Variant(1)
-  record Batches(@Tag(2) long timeMillis, @Tag(3) List<Writes> batches) implements Step {}
+  record Batches(@Tag(2) long timeMillis, @Tag(3) List<Writes> batches, @Tag(4) boolean noRoom)
+      implements Step {}
 
   /** Keys and clients that the leader saw expire. Each is checked again before it is deleted. */
   @Variant(2)

@@ -8,6 +8,7 @@ import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.store.command.Reading;
+import dev.cairn.store.engine.Layout;
 import dev.cairn.store.storage.ShardData;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * thread as far as can be, and goes on in the pool from the first read that needs the disk.
  */
 final class ReadBatch {
+  /** Results that wait for the pool are in no budget, so more than this are read again there. */
+  private static final int MAX_QUEUED_BYTES = 4 << 10;
+
   private final List<Read> reads;
   private final ShardData data;
   private final Reading reading;
@@ -35,17 +39,26 @@ final class ReadBatch {
 
   CompletableFuture<Reply> serve(Executor pool) {
     Reply reply = advance(false);
-    return reply != null
-        ? completedFuture(reply)
-        : CompletableFuture.supplyAsync(() -> requireNonNull(advance(true)), pool);
+    if (reply != null) {
+      return completedFuture(reply);
+    }
+    if (bytes > MAX_QUEUED_BYTES) {
+      results.clear();
+      bytes = 0;
+    }
+    return CompletableFuture.supplyAsync(() -> requireNonNull(advance(true)), pool);
   }
 
   private @Nullable Reply advance(boolean mayBlock) {
     while (results.size() < reads.size() && bytes < Limits.FULL_BATCH_BYTES) {
       Read read = reads.get(results.size());
+      int slot = read.slot();
+      if (!data.state().info().slots().contains(slot)) {
+        return new Reply.Redirect(0);
+      }
       Result result =
           read instanceof Read.Get get
-              ? data.get(get, reading, mayBlock)
+              ? data.get(Layout.item(get.namespace(), slot, get.key()), reading, mayBlock)
               : mayBlock ? scan((Read.Scan) read) : null;
       if (result == null) {
         return null;

@@ -12,6 +12,7 @@ import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Garbage;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.ShardData;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,13 +30,17 @@ public final class Shard {
 
   /** A shard whose reads from disk run on {@code readers}. */
   public Shard(
-      ShardMachine machine, Replica<Step, Applied> replica, ClusterClock clock, Executor readers) {
+      ShardMachine machine,
+      Replica<Step, Applied> replica,
+      ClusterClock clock,
+      DiskRoom room,
+      Executor readers) {
     this.machine = machine;
     this.data = machine.data();
     this.replica = replica;
     this.clock = clock;
     this.readers = readers;
-    this.writes = new WriteQueue(replica, clock);
+    this.writes = new WriteQueue(replica, clock, room);
   }
 
   public CompletableFuture<Reply> write(Writes batch) {
@@ -43,7 +48,7 @@ public final class Shard {
   }
 
   public CompletableFuture<Reply> read(List<Read> reads) {
-    if (!leads() || !data.state().owns(reads)) {
+    if (!leads()) {
       return redirect();
     }
     return replica
@@ -71,7 +76,8 @@ public final class Shard {
       return false;
     }
     Step.Sweep sweep;
-    try (ShardData.Frozen frozen = data.freeze()) {
+    try (ShardData.Frozen frozen =
+        data.state().expiringKeys() > 0 ? data.freeze() : data.freezeWritten()) {
       sweep = garbage.search(frozen.state(), frozen.stored(), clock.nowMillis());
     }
     return sweep.size() > 0

@@ -10,6 +10,7 @@ import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.storage.DiskRoom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +33,14 @@ final class WriteQueue {
 
   private final Replica<Step, Applied> replica;
   private final ClusterClock clock;
+  private final DiskRoom room;
   private final Queue<Waiting> queue = new ArrayDeque<>();
   private boolean entryOut;
 
-  WriteQueue(Replica<Step, Applied> replica, ClusterClock clock) {
+  WriteQueue(Replica<Step, Applied> replica, ClusterClock clock, DiskRoom room) {
     this.replica = replica;
     this.clock = clock;
+    this.room = room;
   }
 
   CompletableFuture<Reply> write(Writes batch) {
@@ -69,7 +72,7 @@ final class WriteQueue {
       List<Writes> batches = new ArrayList<>(packed.size());
       packed.stream().map(Waiting::batch).filter(Objects::nonNull).forEach(batches::add);
       CompletableFuture<Applied> entry =
-          replica.propose(new Step.Batches(clock.nowMillis(), batches));
+          replica.propose(new Step.Batches(clock.nowMillis(), batches, room.isLow()));
       boolean failedAtOnce = entry.isDone();
       var unused =
           entry.whenComplete(

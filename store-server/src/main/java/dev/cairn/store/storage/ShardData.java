@@ -3,7 +3,6 @@ package dev.cairn.store.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Reading;
@@ -35,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class ShardData {
   private static final byte[] ABSENT = {};
 
-  /** The last entry applied. */
-  public record Published(ShardState state, Map<Key, byte[]> changes) {}
+  /** The state, with the changes that have yet to reach the other layers. */
+  private record Published(ShardState state, Map<Key, byte[]> changes) {}
 
   /** The shard exactly as it was at one index. */
   public record Frozen(ShardState state, Ldb.View stored) implements AutoCloseable {
@@ -62,6 +61,9 @@ public final class ShardData {
   private boolean drainRequested;
   private int replacements;
 
+  /** False on a replica that has only ever followed plain puts, which then skip the cache. */
+  private boolean itemsCached;
+
   /** A shard whose stored state is {@code state}, and that gathers so many bytes of writes. */
   public ShardData(ShardState state, Ldb ldb, Mdb mdb, Executor background, long gatherBytes) {
     this.ldb = ldb;
@@ -81,9 +83,8 @@ public final class ShardData {
     return published.state;
   }
 
-  /** Answers a get, or gives null if that takes the disk and not {@code mayBlock}. */
-  public @Nullable Result get(Read.Get get, Reading reading, boolean mayBlock) {
-    Key key = Layout.item(get.namespace(), get.slot(), get.key());
+  /** Reads an item, or gives null if that takes the disk and not {@code mayBlock}. */
+  public @Nullable Result get(Key key, Reading reading, boolean mayBlock) {
     Published last = published;
     byte[] value = last.changes.get(key);
     if (value == null) {
@@ -135,6 +136,13 @@ public final class ShardData {
   public Frozen freeze() {
     synchronized (writing) {
       drain();
+      return freezeWritten();
+    }
+  }
+
+  /** The shard as far as it has reached LDB. Blocks. */
+  public Frozen freezeWritten() {
+    synchronized (writing) {
       return new Frozen(written, ldb.view());
     }
   }
@@ -162,8 +170,11 @@ public final class ShardData {
       byte[] value = change.getValue();
       byte[] old = gathered.put(key, value);
       gatheredBytes += old == null ? Mdb.weight(key, value) : value.length - old.length;
-      mdb.refresh(key, value);
+      if (itemsCached || !Layout.isItem(key)) {
+        mdb.refresh(key, value);
+      }
     }
+    published = new Published(state, Map.of());
     if (gatheredBytes >= gatherBytes && !drainRequested) {
       drainRequested = true;
       background.execute(this::drain);
@@ -183,7 +194,7 @@ public final class ShardData {
         }
         changes = gathered;
         leaving = changes;
-        gathered = new HashMap<>(2 * changes.size());
+        gathered = new HashMap<>();
         gatheredBytes = 0;
       }
       List<Map.Entry<Key, byte[]>> sorted = new ArrayList<>(changes.entrySet());
@@ -219,6 +230,7 @@ public final class ShardData {
       synchronized (this) {
         if (gathered == gatheredBefore) {
           mdb.fill(key, gathered.getOrDefault(key, value));
+          itemsCached |= Layout.isItem(key);
         }
         if (replacements == replacementsBefore) {
           return value;

@@ -58,7 +58,7 @@ class StagingTest {
         new ShardData(ShardState.empty(HIGH), follower.ldb, new Mdb(0), Runnable::run, 1);
     neighbour.apply(
         new Step.Batches(
-            1, List.of(new Writes(2, 1, new long[1], List.of(put("foo", "kept")), 1, 1))),
+            1, List.of(new Writes(2, 1, new long[1], List.of(put("foo", "kept")), 1, 1)), false),
         1);
     assertThat(follower.text("{b}changed")).isEqualTo("old");
     assertThat(follower.text("{b}deleted")).isEqualTo("old");

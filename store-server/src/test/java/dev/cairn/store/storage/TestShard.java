@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
@@ -15,6 +14,7 @@ import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.engine.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -74,7 +74,7 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Reply send(Writes batch) {
-    return apply(new Step.Batches(nowMillis, List.of(batch))).replies().get(0);
+    return apply(new Step.Batches(nowMillis, List.of(batch), false)).replies().get(0);
   }
 
   public List<Result> write(List<Write> writes) {
@@ -88,7 +88,7 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Result get(int namespace, byte[] key) {
-    return data.get(new Read.Get(namespace, key), new Reading(0), true);
+    return data.get(Layout.item(namespace, Slots.of(key), key), new Reading(0), true);
   }
 
   /** The key's text in namespace 1, or null. */

@@ -7,7 +7,7 @@ import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.error.JRaftException;
 import com.alipay.sofa.jraft.option.CliOptions;
-import dev.cairn.benchmarks.program.Program;
+import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.trial.Peer;
 import dev.cairn.benchmarks.trial.Trial;
 import dev.cairn.cli.bench.Store;

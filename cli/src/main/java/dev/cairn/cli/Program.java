@@ -1,4 +1,4 @@
-package dev.cairn.benchmarks.program;
+package dev.cairn.cli;
 
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Failure;
@@ -7,16 +7,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine;
 
-/** How the benchmarks' programs start and end. */
+/** How the programs that measure and test Cairn start and end. */
 public final class Program {
   private Program() {}
 
   /** Runs a command as this JVM's whole work. No process that it starts outlives it. */
-  public static void run(Function<Terminal, Callable<Integer>> command, String[] args) {
+  public static void run(Function<Terminal, ?> command, String[] args) {
     Runtime.getRuntime().addShutdownHook(new Thread(Program::killDescendants));
     Terminal terminal = Terminal.system();
     int exitCode =

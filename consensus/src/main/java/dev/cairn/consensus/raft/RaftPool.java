@@ -1,0 +1,49 @@
+package dev.cairn.consensus.raft;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.alipay.sofa.jraft.storage.impl.LogManagerImpl;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/**
+ * Runs JRaft's closures. Its own pool rejects tasks when full, which loses a replicator's wake-up
+ * and hangs writes. This one never rejects.
+ */
+final class RaftPool extends ThreadPoolExecutor {
+  private static final String PROPOSING_THREAD = "JRaft-NodeImpl-Disruptor";
+
+  /** Whether the thread is one that appends proposals, and is not yet sending any. */
+  private static final ThreadLocal<Boolean> MAY_SEND =
+      ThreadLocal.withInitial(() -> Thread.currentThread().getName().startsWith(PROPOSING_THREAD));
+
+  RaftPool() {
+    super(
+        0,
+        Integer.MAX_VALUE,
+        60,
+        SECONDS,
+        new SynchronousQueue<>(),
+        new DefaultThreadFactory("raft-pool", true));
+  }
+
+  /**
+   * The log wakes each replicator through here when it gets a new entry. The thread that appended
+   * it sends it too, which saves a change of thread for each follower in every round. That thread
+   * holds only the node's lock, under which JRaft takes replicators' locks elsewhere as well.
+   */
+  @Override
+  public Future<?> submit(Runnable task) {
+    if (task.getClass().getNestHost() != LogManagerImpl.class || !MAY_SEND.get()) {
+      return super.submit(task);
+    }
+    FutureTask<Boolean> sending = new FutureTask<>(task, true);
+    MAY_SEND.set(false);
+    sending.run();
+    MAY_SEND.set(true);
+    return sending;
+  }
+}
