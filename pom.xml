@@ -17,6 +17,7 @@
     <module>store-server</module>
     <module>placement-driver</module>
     <module>cli</module>
+    <module>chaos-tests</module>
     <module>benchmarks</module>
     <module>benchmarks/rheakv</module>
   </modules>

@@ -1,5 +1,6 @@
 package dev.cairn.cli.cluster;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -96,8 +97,24 @@ class CrashTest extends ClusterTest {
   }
 
   @Test
-  void aFollowerBehindTheCutLogCatchesUpBySnapshot() throws IOException {
+  void aRestartedLeaderCommitsThroughAFollowerThatLacksMuchOfItsLog() {
     start(3, "--shards", "1");
+    cluster.kill(1);
+    for (int i = 0; i < 25; i++) {
+      data.put("large" + i, "x".repeat(1 << 20));
+    }
+    cluster.kill(2);
+    cluster.kill(0);
+
+    cluster.start(0);
+    cluster.start(1);
+
+    assertThat(data.get("large24")).isPresent();
+  }
+
+  @Test
+  void aFollowerBehindTheCutLogCatchesUpBySnapshot() throws IOException {
+    start(3, "--shards", "1", "--log-size", "8m");
     int leader = leader();
     int behind = (leader + 1) % 3;
     data.putAll(Map.of("changed", "old", "deleted", "old"));
@@ -106,7 +123,10 @@ class CrashTest extends ClusterTest {
     data.put("changed", "new");
     data.delete("deleted");
     String largest = "x".repeat(Limits.MAX_VALUE_BYTES);
-    for (int i = 0; i < 15; i++) {
+    // For three seconds after its last answer, a follower still holds the log back.
+    long stoppedNanos = System.nanoTime();
+    await().until(() -> System.nanoTime() - stoppedNanos > SECONDS.toNanos(3));
+    for (int i = 0; i < 6; i++) {
       data.put("large" + i, largest);
     }
     cluster.start(behind);
@@ -118,6 +138,6 @@ class CrashTest extends ClusterTest {
     cluster.start(behind);
     cluster.awaitHealthy();
     assertReplicasAgree();
-    assertThat(data.get("large14")).map(entry -> entry.value().length()).hasValue(largest.length());
+    assertThat(data.get("large5")).map(entry -> entry.value().length()).hasValue(largest.length());
   }
 }

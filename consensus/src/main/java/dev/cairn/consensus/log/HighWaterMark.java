@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * How far the log is known to have been synced. It is raised only after a sync and never synced
- * itself, so it costs nothing and can only be too low: a log that ends below it has lost data, and
- * was not merely torn by a crash. Thread-safe.
+ * How many writes to the log are known to have been synced. It is raised only after a sync and
+ * never synced itself, so it costs nothing and can only be too low: a log that holds fewer has lost
+ * data, and was not merely torn by a crash. Thread-safe.
  */
 final class HighWaterMark {
   private final MappedByteBuffer file;
@@ -38,11 +38,16 @@ final class HighWaterMark {
     }
   }
 
-  synchronized long get() {
-    return file.getLong(0);
+  /** Takes the number of writes that the log was found to hold, unless that is too few. */
+  synchronized boolean raiseTo(long writes) {
+    if (writes < file.getLong(0)) {
+      return false;
+    }
+    file.putLong(0, writes);
+    return true;
   }
 
-  synchronized void raise(long sequence) {
-    file.putLong(0, Math.max(get(), sequence));
+  synchronized void countWrite() {
+    file.putLong(0, file.getLong(0) + 1);
   }
 }

@@ -1,5 +1,7 @@
 package dev.cairn.consensus.log;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -7,6 +9,7 @@ import dev.cairn.consensus.disk.Checksums;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +35,8 @@ public final class SharedLog implements AutoCloseable {
     ENTRY('e'),
     FIRST_INDEX('f'),
     SNAPSHOT('s'),
-    VOTE('v');
+    VOTE('v'),
+    WRITES('w');
 
     private final byte code;
 
@@ -56,6 +60,12 @@ public final class SharedLog implements AutoCloseable {
     void addTo(WriteBatch batch) throws RocksDBException;
   }
 
+  /** Every write adds one here, so that a lost file in the middle shows as surely as a lost end. */
+  private static final byte[] WRITES = Kind.WRITES.key(0, 0);
+
+  /** As RocksDB's adding operator wants it. */
+  private static final byte[] ONE = {1, 0, 0, 0, 0, 0, 0, 0};
+
   private final Rocks rocks;
   private final HighWaterMark mark;
   private final WriteOptions synced = new WriteOptions().setSync(true);
@@ -74,6 +84,7 @@ public final class SharedLog implements AutoCloseable {
         Rocks.options()
             .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
             .setRecycleLogFileNum(2)
+            .setMergeOperatorName("uint64add")
             .setWriteBufferSize(16 << 20)
             .setMaxWriteBufferNumber(4)
             // The later a compaction comes, the more of its entries have been cut off.
@@ -87,7 +98,8 @@ public final class SharedLog implements AutoCloseable {
     try {
       this.mark = new HighWaterMark(directory.resolve("SYNCED"), create);
       rocks.run(RocksDB::verifyChecksum); // Now, and not once the replica has voted.
-      if (rocks.use(RocksDB::getLatestSequenceNumber) < mark.get()) {
+      byte[] counted = requireNonNullElse(rocks.get(WRITES), new byte[Long.BYTES]);
+      if (!mark.raiseTo(ByteBuffer.wrap(counted).order(ByteOrder.LITTLE_ENDIAN).getLong())) {
         throw new DiskException(
             "the log in " + directory + " is damaged: it is shorter than it was");
       }
@@ -152,8 +164,9 @@ public final class SharedLog implements AutoCloseable {
       rocks.run(
           db -> {
             changes.addTo(batch);
+            batch.merge(WRITES, ONE);
             db.write(synced, batch);
-            mark.raise(db.getLatestSequenceNumber());
+            mark.countWrite();
           });
       return true;
     } catch (DiskException e) {

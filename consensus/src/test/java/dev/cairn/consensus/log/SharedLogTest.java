@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
@@ -127,6 +128,54 @@ class SharedLogTest {
         .isInstanceOf(DiskException.class)
         .hasMessageContaining("damaged");
     assertThatThrownBy(this::reopen).as("the next start").isInstanceOf(DiskException.class);
+  }
+
+  /** Whatever is done to any one file, the log opens whole or not at all. */
+  @Test
+  void damageIsNeverTakenForAShorterLog(@TempDir Path copies) throws IOException {
+    for (int index = 1; index <= 30; index++) {
+      entries(1).appendEntry(entry(index, 1, false));
+      log.votes(1 + index / 10).setTerm(index);
+      if (index % 10 == 5) {
+        reopen();
+      }
+    }
+    log.close();
+    Random random = new Random(1);
+    int refused = 0;
+    for (int trial = 0; trial < 120; trial++) {
+      Path copy = Files.createDirectory(copies.resolve("trial" + trial));
+      List<Path> files = new ArrayList<>();
+      try (Stream<Path> originals = Files.list(directory)) {
+        for (Path original : originals.sorted().toList()) {
+          files.add(Files.copy(original, copy.resolve(original.getFileName())));
+        }
+      }
+      files.removeIf(
+          file ->
+              file.toFile().length() == 0
+                  || file.getFileName().toString().matches("LOG.*|OPTIONS.*"));
+      Path victim = files.get(random.nextInt(files.size()));
+      byte[] bytes = Files.readAllBytes(victim);
+      int at = random.nextInt(bytes.length);
+      bytes[at] ^= 1;
+      Files.write(victim, random.nextBoolean() ? bytes : Arrays.copyOf(bytes, at));
+      try {
+        log = new SharedLog(copy, false, fatal -> {});
+      } catch (DiskException e) {
+        refused++;
+        continue;
+      }
+      LogStorage storage = entries(1);
+      assertThat(LongStream.rangeClosed(1, 30))
+          .as("%s at %d", victim, at)
+          .allMatch(index -> storage.getEntry(index) != null);
+      assertThat(Stream.of(1, 2, 3, 4))
+          .map(group -> log.votes(group).getTerm())
+          .containsExactly(9L, 19L, 29L, 30L);
+      log.close();
+    }
+    assertThat(refused).isGreaterThan(60);
   }
 
   private void reopen() {

@@ -1,0 +1,5 @@
+/** Faults, and the seeded schedule on which they come and go. */
+@NullMarked
+package dev.cairn.chaos.nemesis;
+
+import org.jspecify.annotations.NullMarked;

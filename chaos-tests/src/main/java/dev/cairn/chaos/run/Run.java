@@ -1,0 +1,132 @@
+package dev.cairn.chaos.run;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.cairn.chaos.check.Checkers;
+import dev.cairn.chaos.check.Finding;
+import dev.cairn.chaos.check.Verdict;
+import dev.cairn.chaos.history.Event;
+import dev.cairn.chaos.history.History;
+import dev.cairn.chaos.history.Operation;
+import dev.cairn.chaos.history.Recorder;
+import dev.cairn.chaos.nemesis.Episode;
+import dev.cairn.chaos.nemesis.Fault;
+import dev.cairn.chaos.nemesis.Nemesis;
+import dev.cairn.chaos.testbed.Testbed;
+import dev.cairn.chaos.workload.Traffic;
+import dev.cairn.chaos.workload.Workload;
+import dev.cairn.consensus.disk.Directories;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A run that has ended. */
+public record Run(Plan plan, History history, List<Episode> episodes, List<Finding> findings) {
+  private static final long MAX_RECOVERY_MILLIS = 10_000;
+
+  /** Starts a cluster in an empty directory, harms it under traffic, and judges what happened. */
+  public static Run perform(Plan plan, Path directory, Consumer<Episode> progress)
+      throws IOException, InterruptedException {
+    Files.writeString(directory.resolve("seed"), plan.seed() + "\n");
+    Path historyFile = directory.resolve("history.jsonl");
+    List<Episode> episodes = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
+    try (Testbed bed = new Testbed(directory, plan.setup());
+        Recorder recorder = new Recorder(historyFile);
+        Traffic traffic = new Traffic(bed, plan.workloads(), recorder, plan.seed())) {
+      Nemesis nemesis = new Nemesis(bed, plan.faults(), plan.seed(), recorder::nowMicros);
+      Thread.sleep(1_000); // The first fault should find something to lose.
+      do {
+        Episode episode = nemesis.round();
+        episodes.add(episode);
+        progress.accept(episode);
+        bed.crashes().forEach(crash -> findings.add(Finding.invalid(crash)));
+        if (episode.recoveryMillis() > MAX_RECOVERY_MILLIS) {
+          findings.add(Finding.invalid("service was not back within 10 s of healing " + episode));
+        }
+      } while (findings.isEmpty()
+          && MICROSECONDS.toMillis(recorder.nowMicros()) < plan.duration().toMillis());
+      if (findings.isEmpty() && traffic.finish()) {
+        findings.addAll(
+            Audit.of(
+                bed,
+                episodes.stream().anyMatch(episode -> episode.faults().containsKey(Fault.WIPE))));
+      } else if (findings.isEmpty()) {
+        findings.add(Finding.undecided("the final reads were not answered"));
+      }
+    }
+    History history = History.read(historyFile);
+    findings.addAll(Checkers.check(history));
+    findings.addAll(tooLittleTraffic(plan, history));
+    if (findings.isEmpty()) {
+      deleteDisks(directory);
+    }
+    return new Run(plan, history, episodes, findings);
+  }
+
+  public Verdict verdict() {
+    return Verdict.of(findings);
+  }
+
+  /** The operations of real clients, without the reads that were sent to every node. */
+  public List<Operation> clientOperations() {
+    return history.operations().stream()
+        .filter(operation -> operation.call().process() >= 0)
+        .toList();
+  }
+
+  public String summary() {
+    Map<Event.Type, Long> outcomes =
+        clientOperations().stream().collect(groupingBy(Operation::outcome, counting()));
+    return "%s: seed %d, %d operations (%d ok, %d failed, %d unknown), %d faults, slowest recovery %d ms"
+        .formatted(
+            verdict(),
+            plan.seed(),
+            clientOperations().size(),
+            outcomes.getOrDefault(Event.Type.OK, 0L),
+            outcomes.getOrDefault(Event.Type.FAIL, 0L),
+            outcomes.getOrDefault(Event.Type.INFO, 0L),
+            episodes.stream().mapToInt(episode -> episode.faults().size()).sum(),
+            episodes.stream().mapToLong(Episode::recoveryMillis).max().orElse(0));
+  }
+
+  /** A cluster that does nothing breaks no promise, so each workload must write once a second. */
+  static List<Finding> tooLittleTraffic(Plan plan, History history) {
+    long floor = Math.max(1, plan.duration().toSeconds());
+    List<Finding> findings = new ArrayList<>();
+    for (Workload workload : plan.workloads()) {
+      long done =
+          history.operations().stream()
+              .filter(operation -> operation.isOk() && operation.f().equals(workload.mainWrite()))
+              .count();
+      if (done < floor) {
+        findings.add(
+            Finding.undecided(
+                "only %d writes of the %s workload succeeded, and it takes %d to show anything"
+                    .formatted(done, workload, floor)));
+      }
+    }
+    return findings;
+  }
+
+  private static void deleteDisks(Path directory) throws IOException {
+    try (Stream<Path> entries = Files.list(directory)) {
+      for (Path entry :
+          entries
+              .filter(
+                  path ->
+                      String.valueOf(path.getFileName())
+                          .matches("node-\\d+(\\.journal|\\.control)?|machine\\.(c|so)"))
+              .toList()) {
+        Directories.delete(entry);
+      }
+    }
+  }
+}

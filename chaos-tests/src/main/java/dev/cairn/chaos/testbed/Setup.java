@@ -1,0 +1,13 @@
+package dev.cairn.chaos.testbed;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a testbed is made of.
+ *
+ * @param preloaded whether the nodes' disks and clocks can fail, which takes a C compiler
+ * @param breakage a bug to plant in the nodes, if any
+ */
+public record Setup(
+    int nodes, List<String> serverFlags, boolean preloaded, @Nullable Breakage breakage) {}

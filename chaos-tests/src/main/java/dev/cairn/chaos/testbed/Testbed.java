@@ -1,0 +1,250 @@
+package dev.cairn.chaos.testbed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+
+import dev.cairn.chaos.machine.Machine;
+import dev.cairn.chaos.network.Relay;
+import dev.cairn.cli.demo.Jvm;
+import dev.cairn.cli.demo.LocalCluster;
+import dev.cairn.cli.demo.Ports;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import dev.cairn.client.Namespace;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.net.Address;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+
+/**
+ * A cluster of {@code cairn server} processes, numbered from 0, and the means to harm it. Owned by
+ * one thread.
+ */
+public final class Testbed implements AutoCloseable {
+  public static final int NOBODY = -1;
+
+  private final List<Machine> machines = new ArrayList<>();
+  private final Set<Integer> killed = new HashSet<>();
+  private final Set<Integer> paused = new HashSet<>();
+  private final Set<Integer> doomed = new HashSet<>();
+  private final List<String> crashes = new ArrayList<>();
+  private final LocalCluster cluster;
+  private final Relay relay;
+  private final Cairn client;
+  private final Cairn prober;
+
+  /** The node whose disk was damaged or wiped. The relay's thread reads it too. */
+  private volatile int ruined = NOBODY;
+
+  /** Starts a healthy cluster. */
+  public Testbed(Path directory, Setup setup) throws IOException, InterruptedException {
+    int nodes = setup.nodes();
+    List<Integer> ports = Ports.free(2 * nodes);
+    List<Address> fronts =
+        ports.stream().skip(nodes).map(port -> new Address("127.0.0.1", port)).toList();
+    Path planted = Files.createDirectories(directory).resolve("planted");
+    this.cluster =
+        LocalCluster.in(directory)
+            .ports(ports.subList(0, nodes))
+            .advertised(fronts)
+            // Nodes live for seconds, so the optimising compiler would only take cores from them.
+            .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
+            .serverFlags(setup.serverFlags().toArray(String[]::new))
+            .classPath(planted + File.pathSeparator + Jvm.CLASS_PATH)
+            .environment(node -> machines.isEmpty() ? Map.of() : machine(node).environment())
+            .build();
+    if (setup.breakage() != null) {
+      setup.breakage().plant(planted);
+    }
+    if (setup.preloaded()) {
+      Path library = Machine.compile(directory.toAbsolutePath());
+      for (int node = 0; node < nodes; node++) {
+        machines.add(new Machine(library, cluster.dataDir(node)));
+      }
+    }
+    // Founders are numbered in the order of --join, and only a wiped node gets a later id.
+    this.relay = new Relay(id -> id <= nodes ? id - 1 : ruined);
+    try {
+      for (int node = 0; node < nodes; node++) {
+        relay.open(node, fronts.get(node), cluster.address(node));
+      }
+      cluster.startAll();
+      cluster.awaitHealthy();
+      this.client = connect(Duration.ofSeconds(30));
+      this.prober = connect(Duration.ofSeconds(3));
+    } catch (RuntimeException e) {
+      cluster.close();
+      relay.close();
+      throw e;
+    }
+  }
+
+  public LocalCluster cluster() {
+    return cluster;
+  }
+
+  public Relay relay() {
+    return relay;
+  }
+
+  public Machine machine(int node) {
+    return machines.get(node);
+  }
+
+  public List<Integer> nodes() {
+    return IntStream.range(0, cluster.size()).boxed().toList();
+  }
+
+  /** A patient client, which the testbed closes. */
+  public Cairn client() {
+    return client;
+  }
+
+  public Cairn connect(Duration timeout) {
+    return Cairn.builder().timeout(timeout).connect(cluster.addresses());
+  }
+
+  /** The node that leads each shard, in slot order, or {@link #NOBODY}. */
+  public List<Integer> leaders() {
+    return client.admin().status().shards().stream()
+        .map(shard -> shard.group().leader() - 1)
+        .toList();
+  }
+
+  /** Whether every shard takes a write and a read, and the placement driver answers, right now. */
+  public boolean serves() {
+    Map<String, String> probes =
+        IntStream.range(0, 200).boxed().collect(toMap(i -> "probe" + i, i -> ""));
+    try {
+      Namespace<String, String> data = prober.namespace(NamespaceInfo.DEFAULT);
+      data.putAll(probes);
+      data.getAll(probes.keySet());
+      prober.admin().namespaces();
+      return true;
+    } catch (CairnException e) {
+      return false;
+    }
+  }
+
+  public int ruined() {
+    return ruined;
+  }
+
+  /** The last words of every node that ended when it had no reason to. */
+  public List<String> crashes() {
+    nodes().forEach(this::noteCrash);
+    return List.copyOf(crashes);
+  }
+
+  /** Kills nodes at one instant, as far as any of them can tell. */
+  public void kill(Collection<Integer> victims) {
+    victims.forEach(this::noteCrash);
+    List<Integer> running = victims.stream().filter(cluster::isRunning).toList();
+    running.forEach(
+        node -> ProcessHandle.of(cluster.pid(node)).ifPresent(ProcessHandle::destroyForcibly));
+    running.forEach(cluster::kill);
+    killed.addAll(victims);
+    paused.removeAll(victims);
+  }
+
+  public void start(int node) {
+    killed.remove(node);
+    cluster.start(node);
+  }
+
+  public void pause(int node) {
+    if (cluster.isRunning(node)) {
+      signal("STOP", node);
+      paused.add(node);
+    }
+  }
+
+  /** Allows that a node ends by itself before the next healing. */
+  public void doom(int node) {
+    doomed.add(node);
+  }
+
+  /** Kills a node and lets {@code harm} at its files. It may end by itself from then on. */
+  public String ruin(int node, Callable<String> harm) throws IOException {
+    kill(List.of(node));
+    ruined = node;
+    try {
+      return harm.call();
+    } catch (Exception e) {
+      throw new IOException("cannot harm node " + node, e);
+    } finally {
+      Files.createDirectories(cluster.dataDir(node));
+      if (!machines.isEmpty()) {
+        machine(node).acceptDisk();
+      }
+    }
+  }
+
+  /** Ends every fault, and starts the nodes that are down. It does not wait for them. */
+  public void heal() {
+    kill(List.copyOf(doomed));
+    doomed.clear();
+    machines.forEach(Machine::mend);
+    relay.liftAll();
+    paused.forEach(node -> signal("CONT", node));
+    paused.clear();
+    for (int node : nodes()) {
+      noteCrash(node);
+      if (!cluster.isRunning(node)) {
+        start(node);
+      }
+    }
+  }
+
+  /** All that a node has printed. */
+  public String log(int node) {
+    try {
+      return new String(Files.readAllBytes(cluster.logFile(node)), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (relay;
+        cluster;
+        client;
+        prober) {
+      kill(nodes());
+    }
+  }
+
+  private void noteCrash(int node) {
+    if (!cluster.isRunning(node) && node != ruined && !doomed.contains(node) && killed.add(node)) {
+      crashes.add(
+          "node "
+              + node
+              + " ended by itself: "
+              + log(node).lines().reduce("", (earlier, later) -> later));
+    }
+  }
+
+  private void signal(String name, int node) {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -" + name + " " + cluster.pid(node))
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

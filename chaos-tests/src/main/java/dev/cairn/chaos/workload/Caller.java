@@ -1,0 +1,49 @@
+package dev.cairn.chaos.workload;
+
+import dev.cairn.chaos.history.Recorder;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import dev.cairn.client.Entry;
+import dev.cairn.client.Namespace;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One process of the history: a client that records what it does. Owned by one thread. */
+public final class Caller {
+  final Namespace<String, String> data;
+  final RandomGenerator random;
+  private final Recorder recorder;
+  private long process;
+
+  public Caller(Cairn client, Recorder recorder, RandomGenerator random) {
+    this.data = client.namespace(NamespaceInfo.DEFAULT);
+    this.recorder = recorder;
+    this.random = random;
+    this.process = recorder.newProcess();
+  }
+
+  /** Records an operation, which {@code action} ends unless it throws. Says whether it did. */
+  boolean attempt(String f, String key, @Nullable Object value, Consumer<Recorder.Call> action) {
+    Recorder.Call call = recorder.invoke(process, f, key, value);
+    try {
+      action.accept(call);
+      return true;
+    } catch (CairnException e) {
+      if (e.reason() == CairnException.Reason.OUTCOME_UNKNOWN) {
+        call.unknown();
+        process = recorder.newProcess(); // The operation stays open for ever.
+      } else {
+        call.failed();
+      }
+      return false;
+    }
+  }
+
+  /** Records a get, and says whether it was answered. */
+  boolean look(String f, String key) {
+    return attempt(
+        f, key, null, call -> call.returned(data.get(key).map(Entry::value).orElse(null)));
+  }
+}

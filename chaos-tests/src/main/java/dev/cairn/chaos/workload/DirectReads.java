@@ -1,0 +1,80 @@
+package dev.cairn.chaos.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cairn.chaos.history.Recorder;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Reads;
+import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.net.Network;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Asks every node itself for the registers, past the relay and whether it leads or not. A real
+ * client soon leaves a leader that is frozen or cut off, which is the very one that could answer
+ * with an old value. These reads wait in its socket. They are the history's negative processes.
+ */
+final class DirectReads implements AutoCloseable {
+  private static final long INTERVAL_MILLIS = 40;
+  private static final long TIMEOUT_MILLIS = 6_000;
+
+  private final Network network = new Network("direct-reads", 1);
+  private final Registers registers;
+  private final Recorder recorder;
+  private final ClusterMap map;
+
+  DirectReads(List<Address> nodes, Registers registers, Recorder recorder) {
+    this.registers = registers;
+    this.recorder = recorder;
+    List<Link> links =
+        nodes.stream().map(node -> new Link(network, node, Hello.anonymous())).toList();
+    this.map = links.get(0).call(Routes.METHOD, Method.NONE, TIMEOUT_MILLIS).join().map();
+    var unused =
+        network
+            .loop()
+            .scheduleWithFixedDelay(
+                () -> links.forEach(this::read), 0, INTERVAL_MILLIS, MILLISECONDS);
+  }
+
+  private void read(Link node) {
+    String key = registers.keys.current(ThreadLocalRandom.current());
+    Read get =
+        new Read.Get(
+            map.namespace(NamespaceInfo.DEFAULT).orElseThrow().generation(), key.getBytes(UTF_8));
+    int shard =
+        map.shards().stream()
+            .filter(info -> info.slots().contains(get.slot()))
+            .findAny()
+            .orElseThrow()
+            .id();
+    Recorder.Call call = recorder.invoke(-1 - recorder.newProcess(), "read", key, null);
+    var unused =
+        node.call(Reads.METHOD, new Reads(shard, List.of(get)), TIMEOUT_MILLIS)
+            .whenComplete(
+                (reply, error) -> {
+                  if (reply instanceof Reply.Served served) {
+                    call.returned(
+                        served.results().get(0) instanceof Result.Found found
+                            ? new String(found.value(), UTF_8)
+                            : null);
+                  } else {
+                    call.failed();
+                  }
+                });
+  }
+
+  @Override
+  public void close() {
+    network.close();
+  }
+}

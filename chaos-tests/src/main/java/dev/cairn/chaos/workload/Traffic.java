@@ -1,0 +1,99 @@
+package dev.cairn.chaos.workload;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cairn.chaos.history.Recorder;
+import dev.cairn.chaos.testbed.Testbed;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Runs workloads until it is closed. Each has a thread on each of several real clients. */
+public final class Traffic implements AutoCloseable {
+  /** From a client that gives up within a failover to one that retries through any fault. */
+  private static final List<Duration> TIMEOUTS =
+      Stream.of(400, 1_000, 2_500, 10_000).map(Duration::ofMillis).toList();
+
+  /** Leaves the nodes cores enough to start and to hold elections on time. */
+  private static final long MAX_PAUSE_MILLIS = 40;
+
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("workload", true));
+  private final List<Cairn> clients;
+  private final List<Generator> generators;
+  private final List<DirectReads> directReads = new ArrayList<>();
+  private final List<CompletableFuture<Void>> workers = new ArrayList<>();
+  private final Testbed bed;
+  private final Recorder recorder;
+  private volatile boolean stopped;
+
+  public Traffic(Testbed bed, Collection<Workload> workloads, Recorder recorder, long seed) {
+    this.bed = bed;
+    this.recorder = recorder;
+    this.clients = TIMEOUTS.stream().map(this::connect).toList();
+    this.generators = workloads.stream().map(Workload::generator).toList();
+    SplittableRandom seeds = new SplittableRandom(seed);
+    for (Generator generator : generators) {
+      for (Cairn client : clients) {
+        Caller caller = new Caller(client, recorder, seeds.split());
+        workers.add(CompletableFuture.runAsync(() -> work(generator, caller), threads));
+      }
+      if (generator instanceof Registers registers) {
+        directReads.add(
+            new DirectReads(
+                bed.nodes().stream().map(bed.cluster()::address).toList(), registers, recorder));
+      }
+    }
+  }
+
+  /** Stops, then reads everything that was written, and says whether it could. */
+  public boolean finish() {
+    close();
+    Caller reader = new Caller(bed.client(), recorder, new SplittableRandom());
+    return generators.stream().allMatch(generator -> generator.finish(reader));
+  }
+
+  @Override
+  public void close() {
+    if (!stopped) {
+      stopped = true;
+      directReads.forEach(DirectReads::close);
+      threads.shutdown();
+      try {
+        workers.forEach(CompletableFuture::join);
+      } finally {
+        clients.forEach(Cairn::close);
+      }
+    }
+  }
+
+  private void work(Generator generator, Caller caller) {
+    while (!stopped) {
+      generator.step(caller);
+      LockSupport.parkNanos(MILLISECONDS.toNanos(caller.random.nextLong(MAX_PAUSE_MILLIS)));
+    }
+  }
+
+  /** The shortest time-out is also short for a first connection on a busy machine. */
+  private Cairn connect(Duration timeout) {
+    for (int triesLeft = 20; ; triesLeft--) {
+      try {
+        return bed.connect(timeout);
+      } catch (CairnException e) {
+        if (triesLeft == 0) {
+          throw e;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.cairn.chaos.scenario;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.cairn.chaos.run.Audit;
+import dev.cairn.chaos.testbed.Setup;
+import dev.cairn.chaos.testbed.Testbed;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DamageTest {
+  @Test
+  void aNodeWithDamagedDataOrLogIsKeptOut(@TempDir Path directory) throws Exception {
+    try (Testbed bed =
+        new Testbed(directory, new Setup(3, List.of("--shards", "1"), false, null))) {
+      Random random = new Random(1);
+      Map<String, String> entries =
+          IntStream.range(0, 2_000)
+              .boxed()
+              .collect(toMap(i -> "key" + i, i -> new BigInteger(800, random).toString(36)));
+      bed.client().namespace("default").putAll(entries);
+      assertThat(Audit.of(bed, false)).isEmpty();
+      bed.doom(2);
+      bed.cluster().stop(2);
+      bed.ruin(2, () -> flipInLargest(bed.cluster().dataDir(2).resolve("store/ldb")));
+
+      bed.heal();
+      await()
+          .atMost(Scenarios.PATIENCE)
+          .until(() -> Audit.of(bed, false).isEmpty() && !bed.cluster().isRunning(2));
+      assertThat(bed.log(2)).contains("checksum mismatch");
+      bed.start(2);
+      assertThat(bed.cluster().onExit(2).join()).isEqualTo(1);
+      assertThat(bed.log(2)).contains("is damaged, as");
+
+      bed.kill(List.of(1));
+      flipInLargest(bed.cluster().dataDir(1).resolve("log"));
+      bed.start(1);
+      assertThat(bed.cluster().onExit(1).join()).isEqualTo(1);
+      assertThat(bed.log(1)).contains("is damaged: it is shorter than it was");
+    }
+  }
+
+  private static String flipInLargest(Path directory) throws IOException {
+    try (Stream<Path> files = Files.list(directory)) {
+      Path largest = files.max(comparingLong(file -> file.toFile().length())).orElseThrow();
+      byte[] bytes = Files.readAllBytes(largest);
+      bytes[bytes.length / 2] ^= 1;
+      return Files.write(largest, bytes).toString();
+    }
+  }
+}
