@@ -6,34 +6,33 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs users' callbacks off the I/O thread. One thread takes them in turn, so a batch of results
  * costs one wake-up. If it sticks in a callback, another takes over, so a callback may block even
- * on a future that is queued behind it. Tasks are added on the I/O thread only.
+ * on a future that is queued behind it. Requests are added on the I/O thread only.
  *
  * <p>Callbacks tend to start further operations. While they run, sending is left to them, and they
  * ask for it when they are done, or have taken a while. So what came back in one batch goes out in
  * one, and not as a trickle of small ones.
  */
 final class Callbacks {
+  private static final String THREAD_NAME = "cairn-callback";
   private static final int MAX_THREADS = 1_024;
   private static final int STUCK_MILLIS = 5;
   private static final long MAX_HOLD_NANOS = MICROSECONDS.toNanos(200);
   private static final int TASKS_PER_CLOCK_READING = 16;
-
-  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-
-  /** The thread that is in charge, a token for one that is starting, or null if there is none. */
-  private final AtomicReference<@Nullable Object> runner = new AtomicReference<>();
 
   private final ExecutorService threads =
       new ThreadPoolExecutor(
@@ -42,93 +41,124 @@ final class Callbacks {
           10,
           SECONDS,
           new SynchronousQueue<>(),
-          new DefaultThreadFactory("cairn-callback", true));
+          new DefaultThreadFactory(THREAD_NAME, true));
   private final EventLoop loop;
+  private final Consumer<Request<?>> complete;
   private final Runnable send;
-  private boolean wakeQueued;
+
+  // The I/O thread's own. It hands requests over many at a time, as sharing each would cost more
+  // than all else that it does for one.
+  private final List<Request<?>> resolved = new ArrayList<>();
   private boolean watching;
 
+  // Under the lock of the queue.
+  private final Queue<Request<?>> queue = new ArrayDeque<>();
+
+  /** The thread that is in charge, a token for one that is starting, or null if there is none. */
+  private @Nullable Object runner;
+
   /** Callbacks that call {@code send}, from any thread, when waiting operations should go. */
-  Callbacks(EventLoop loop, Runnable send) {
+  Callbacks(EventLoop loop, Consumer<Request<?>> complete, Runnable send) {
     this.loop = loop;
+    this.complete = complete;
     this.send = send;
   }
 
-  void add(Runnable task) {
-    tasks.add(task);
-    if (!wakeQueued) {
-      wakeQueued = true;
-      loop.execute(this::wake);
+  void add(Request<?> request) {
+    if (resolved.isEmpty()) {
+      loop.execute(this::handOver);
+    }
+    resolved.add(request);
+  }
+
+  /** On the I/O thread: whether callbacks are about to run, and so to call {@code send}. */
+  boolean areDue() {
+    return !resolved.isEmpty();
+  }
+
+  /** Whether this is a callback with more behind it, after which {@code send} is called. */
+  boolean areUnderWayHere() {
+    synchronized (queue) {
+      return Thread.currentThread().equals(runner) && !queue.isEmpty();
     }
   }
 
-  /** Whether more callbacks are about to run, after which {@code send} is sure to be called. */
-  boolean arePending() {
-    return !tasks.isEmpty();
-  }
-
-  boolean areRunningHere() {
-    return Thread.currentThread().equals(runner.get());
+  boolean areOnThisThread() {
+    return Thread.currentThread().getName().startsWith(THREAD_NAME);
   }
 
   void close() {
     threads.shutdown();
   }
 
-  private void wake() {
-    wakeQueued = false;
-    if (runner.get() == null) {
-      startRunner();
+  private void handOver() {
+    synchronized (queue) {
+      queue.addAll(resolved);
     }
+    resolved.clear();
+    startRunnerIf(() -> runner == null);
     watch();
   }
 
   private void watch() {
     if (!watching) {
       watching = true;
-      Runnable head = tasks.peek();
+      Request<?> head = head();
       var unused = loop.schedule(() -> takeOverIfStuck(head), STUCK_MILLIS, MILLISECONDS);
     }
   }
 
-  private void takeOverIfStuck(@Nullable Runnable earlierHead) {
+  private void takeOverIfStuck(@Nullable Request<?> earlierHead) {
     watching = false;
-    Runnable head = tasks.peek();
-    if (head != null) {
-      if (head == earlierHead) {
-        startRunner();
-      }
+    if (head() != null) {
+      startRunnerIf(() -> queue.peek() == earlierHead);
       watch();
     }
     send.run();
   }
 
-  private void startRunner() {
+  private @Nullable Request<?> head() {
+    synchronized (queue) {
+      return queue.peek();
+    }
+  }
+
+  private void startRunnerIf(BooleanSupplier needed) {
     Object token = new Object();
-    runner.set(token);
+    synchronized (queue) {
+      if (!needed.getAsBoolean()) {
+        return;
+      }
+      runner = token;
+    }
     try {
       threads.execute(() -> run(token));
-    } catch (RejectedExecutionException e) {
-      runner.set(null); // Every thread is stuck. The watch tries again.
+    } catch (RejectedExecutionException everyThreadIsStuck) {
+      // The watch tries again.
     }
   }
 
   private void run(Object token) {
-    Thread self = Thread.currentThread();
-    runner.compareAndSet(token, self);
-    do {
-      long heldNanos = System.nanoTime();
-      int count = 0;
-      for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
-        task.run();
-        if (++count % TASKS_PER_CLOCK_READING == 0
-            && System.nanoTime() - heldNanos > MAX_HOLD_NANOS) {
-          send.run();
-          heldNanos = System.nanoTime();
-        }
+    long heldNanos = System.nanoTime();
+    int count = 0;
+    for (Request<?> request = next(token); request != null; request = next(token)) {
+      complete.accept(request);
+      if (++count % TASKS_PER_CLOCK_READING == 0
+          && System.nanoTime() - heldNanos > MAX_HOLD_NANOS) {
+        send.run();
+        heldNanos = System.nanoTime();
       }
-      runner.compareAndSet(self, null);
-      send.run();
-    } while (!tasks.isEmpty() && runner.compareAndSet(null, self));
+    }
+    send.run();
+  }
+
+  private @Nullable Request<?> next(Object token) {
+    synchronized (queue) {
+      Request<?> request = queue.poll();
+      if (runner == token || runner == Thread.currentThread()) {
+        runner = request == null ? null : Thread.currentThread();
+      }
+      return request;
+    }
   }
 }

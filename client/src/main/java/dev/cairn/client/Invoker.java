@@ -4,7 +4,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -14,9 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -32,7 +29,7 @@ final class Invoker {
   /** Fair, so that operations queue in the order of their deadlines. */
   private final Semaphore room = new Semaphore(MAX_OUTSTANDING_BYTES, true);
 
-  private final Queue<Request<?>> inbox = new ConcurrentLinkedQueue<>();
+  private final List<Request<?>> inbox = new ArrayList<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
   private final List<Lane> lanes = new ArrayList<>();
   private final Lane[] laneBySlot = new Lane[Slots.COUNT];
@@ -45,10 +42,10 @@ final class Invoker {
   Invoker(Cluster cluster, Duration timeout) {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
-    this.callbacks = new Callbacks(loop, this::drainSoon);
+    this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
     long clientId = new SecureRandom().nextLong();
     for (ShardInfo shard : cluster.routes().map().shards()) {
-      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver, callbacks::arePending);
+      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver, callbacks::areDue);
       lanes.add(lane);
       Arrays.fill(laneBySlot, shard.slots().first(), shard.slots().last() + 1, lane);
     }
@@ -85,8 +82,16 @@ final class Invoker {
 
   private void enqueue(Request<?> request) {
     request.deadlineNanos = System.nanoTime() + timeoutNanos;
+    if (closed) {
+      throw new IllegalStateException("the client is closed");
+    }
     try {
-      if (!room.tryAcquire(request.costBytes(), timeoutNanos, NANOSECONDS)) {
+      // A callback has just freed room, and must not queue behind callers that wait for callbacks.
+      boolean ahead =
+          room.hasQueuedThreads()
+              && callbacks.areOnThisThread()
+              && room.tryAcquire(request.costBytes());
+      if (!ahead && !room.tryAcquire(request.costBytes(), timeoutNanos, NANOSECONDS)) {
         throw new CairnException(
             CairnException.Reason.BUSY, "the client has too many operations under way");
       }
@@ -97,8 +102,10 @@ final class Invoker {
       room.release(request.costBytes());
       throw new IllegalStateException("the client is closed");
     }
-    inbox.add(request);
-    if (request.waiter != null || !callbacks.areRunningHere() || !callbacks.arePending()) {
+    synchronized (inbox) {
+      inbox.add(request);
+    }
+    if (request.waiter != null || !callbacks.areUnderWayHere()) {
       drainSoon();
     }
   }
@@ -122,9 +129,12 @@ final class Invoker {
   /** Sends what has gathered, with no timer: one operation at low load, many under load. */
   private void drain() {
     drainScheduled.set(false);
-    Request<?> request;
-    int taken = 0;
-    for (; taken < Limits.MAX_BATCH && (request = inbox.poll()) != null; taken++) {
+    List<Request<?>> taken;
+    synchronized (inbox) {
+      taken = new ArrayList<>(inbox);
+      inbox.clear();
+    }
+    for (Request<?> request : taken) {
       if (request.commands.isEmpty()) {
         deliver(request);
       }
@@ -134,9 +144,6 @@ final class Invoker {
       }
     }
     lanes.forEach(Lane::send);
-    if (taken == Limits.MAX_BATCH) {
-      drainSoon();
-    }
   }
 
   private void deliver(Request<?> request) {
@@ -144,12 +151,13 @@ final class Invoker {
       room.release(request.costBytes());
       request.waiter.countDown();
     } else {
-      // Room is freed only as callbacks are reached, so slow ones slow the callers down.
-      callbacks.add(
-          () -> {
-            room.release(request.costBytes());
-            request.completeFuture();
-          });
+      callbacks.add(request);
     }
+  }
+
+  /** Room is freed only as callbacks are reached, so slow ones slow the callers down. */
+  private void complete(Request<?> request) {
+    room.release(request.costBytes());
+    request.completeFuture();
   }
 }

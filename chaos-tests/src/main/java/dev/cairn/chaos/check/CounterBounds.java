@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.cairn.chaos.history.Event;
 import dev.cairn.chaos.history.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +39,7 @@ final class CounterBounds {
     long acknowledged = 0;
     long highestSeen = 0;
     Map<Long, Long> floors = new HashMap<>();
-    Set<Long> sums = new HashSet<>();
+
     for (Moment moment : moments) {
       Operation operation = moment.operation;
       long delta = operation.f().equals("add") ? Long.parseLong(operation.argument()) : 0;
@@ -47,7 +48,7 @@ final class CounterBounds {
         floors.put(operation.start(), Math.max(acknowledged, highestSeen) + delta);
         continue;
       }
-      long value = Long.parseLong((String) requireNonNullElse(operation.result(), "0"));
+      long value = value(operation);
       long floor = requireNonNull(floors.remove(operation.start()));
       if (value < floor) {
         return fault(
@@ -57,13 +58,46 @@ final class CounterBounds {
             key,
             operation,
             "doubled a write or applied a failed one: " + value + " is above " + attempted);
-      } else if (delta > 0 && !sums.add(value)) {
-        return fault(key, operation, "lost a write: two adds returned " + value);
       }
       acknowledged += delta;
       highestSeen = Math.max(highestSeen, value);
     }
+    return checkSteps(key);
+  }
+
+  /** In the order of their results, adds follow on from each other, or from unknown ones. */
+  private static Optional<Finding> checkSteps(List<Operation> key) {
+    List<Operation> adds = key.stream().filter(operation -> operation.f().equals("add")).toList();
+    Set<Long> gaps = new HashSet<>(Set.of(0L));
+    for (Operation add : adds) {
+      if (add.outcome() == Event.Type.INFO) {
+        gaps.addAll(gaps.stream().map(gap -> gap + Long.parseLong(add.argument())).toList());
+      }
+    }
+    long previous = 0;
+    for (Operation add :
+        adds.stream()
+            .filter(Operation::isOk)
+            .sorted(comparingLong(CounterBounds::value))
+            .toList()) {
+      long gap = value(add) - Long.parseLong(add.argument()) - previous;
+      if (!gaps.contains(gap)) {
+        return fault(
+            key,
+            add,
+            (gap < 0 ? "lost" : "doubled")
+                + " a write: it went from "
+                + previous
+                + " to "
+                + value(add));
+      }
+      previous = value(add);
+    }
     return Optional.empty();
+  }
+
+  private static long value(Operation operation) {
+    return Long.parseLong((String) requireNonNullElse(operation.result(), "0"));
   }
 
   private static Optional<Finding> fault(List<Operation> key, Operation operation, String what) {

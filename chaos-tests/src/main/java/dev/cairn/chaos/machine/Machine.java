@@ -69,7 +69,7 @@ public final class Machine {
       this.control =
           file.map(FileChannel.MapMode.READ_WRITE, 0, CONTROL_BYTES).order(ByteOrder.nativeOrder());
     }
-    mend();
+    mendDisk();
   }
 
   /** What a process needs in its environment to run on this machine. */
@@ -94,9 +94,7 @@ public final class Machine {
     control.putLong(SYNCS_FAIL, 1);
   }
 
-  /** Ends every fault. */
-  public void mend() {
-    shiftClock(Duration.ZERO);
+  public void mendDisk() {
     leaveFree(UNLIMITED);
     control.putLong(SYNCS_FAIL, 0);
   }

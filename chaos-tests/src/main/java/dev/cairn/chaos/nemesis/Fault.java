@@ -113,9 +113,7 @@ public enum Fault {
       case POWER_LOSS -> {
         List<Integer> victims = random.nextInt(3) == 0 ? List.of(victim) : bed.nodes();
         bed.kill(victims);
-        for (int node : victims) {
-          bed.machine(node).losePower(random);
-        }
+        victims.forEach(node -> bed.losePower(node, random));
         yield "nodes " + victims;
       }
       case FULL_DISK -> {

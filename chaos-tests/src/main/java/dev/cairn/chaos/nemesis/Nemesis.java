@@ -1,20 +1,22 @@
 package dev.cairn.chaos.nemesis;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.Comparator.comparing;
 
 import dev.cairn.chaos.testbed.Testbed;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -24,19 +26,37 @@ import java.util.function.LongSupplier;
 public final class Nemesis {
   private static final long MAX_WAIT_MICROS = 30_000_000;
 
+  /** Rounds are shorter than this on average, so a lasting fault comes late, but comes. */
+  private static final long SECONDS_PER_ROUND = 9;
+
   private final Testbed bed;
   private final LongSupplier clockMicros;
+  private final BooleanSupplier serves;
   private final SplittableRandom seeds;
-  private final List<Fault> kinds;
+  private final List<Fault> passing;
+  private final List<Fault> lasting;
   private final Deque<Fault> deck = new ArrayDeque<>();
   private final int drifter;
 
-  public Nemesis(Testbed bed, Collection<Fault> faults, long seed, LongSupplier clockMicros) {
+  /** With a replica gone for good no leader can be replaced, so most rounds come before that. */
+  private long roundsUntilLasting;
+
+  /** A nemesis for a run of some length, that asks {@code serves} whether service is back. */
+  public Nemesis(
+      Testbed bed,
+      List<Fault> faults,
+      long seed,
+      Duration length,
+      LongSupplier clockMicros,
+      BooleanSupplier serves) {
     this.bed = bed;
     this.clockMicros = clockMicros;
+    this.serves = serves;
     this.seeds = new SplittableRandom(seed);
-    this.kinds = new ArrayList<>(faults);
+    this.passing = new ArrayList<>(faults.stream().filter(fault -> !fault.isLasting()).toList());
+    this.lasting = faults.stream().filter(Fault::isLasting).toList();
     this.drifter = seeds.nextInt(bed.nodes().size());
+    this.roundsUntilLasting = passing.isEmpty() ? 0 : length.toSeconds() / SECONDS_PER_ROUND;
   }
 
   /** Plays one round, and returns after the calm that follows it. */
@@ -46,47 +66,50 @@ public final class Nemesis {
     int leader = Math.max(0, leaders.get(random.nextInt(leaders.size())));
     long startMicros = clockMicros.getAsLong();
     Map<Fault, String> struck = new LinkedHashMap<>();
-    for (int count = random.nextInt(1, 3); count > 0 && !kinds.isEmpty(); count--) {
-      Fault fault = draw(random);
-      if (!struck.containsKey(fault)) {
-        List<Integer> order = new ArrayList<>(bed.nodes());
-        Collections.shuffle(order, random);
-        struck.put(
-            fault,
-            fault.inject(new Strike(bed, new Random(random.nextLong()), order, leader, drifter)));
-        Thread.sleep(random.nextLong(100, 1_500));
-      }
+    for (Fault fault : draw(random)) {
+      List<Integer> order = new ArrayList<>(bed.nodes());
+      Collections.shuffle(order, random);
+      order.sort(comparing(node -> node == bed.ruined()));
+      int alive = drifter == bed.ruined() ? (drifter + 1) % order.size() : drifter;
+      struck.put(
+          fault,
+          fault.inject(new Strike(bed, new Random(random.nextLong()), order, leader, alive)));
+      Thread.sleep(random.nextLong(100, 1_500));
     }
     Thread.sleep(random.nextLong(1_000, 2_500));
+
+    // Nodes restart under a wrong clock, unless only two are left to say which is wrong.
+    if (bed.ruined() != Testbed.NOBODY) {
+      bed.setClocksRight();
+    }
     bed.heal();
     long healedMicros = clockMicros.getAsLong();
-    awaitService();
+    while (!serves.getAsBoolean()
+        && bed.crashes().isEmpty()
+        && clockMicros.getAsLong() - healedMicros < MAX_WAIT_MICROS) {
+      Thread.sleep(10);
+    }
     Episode episode = new Episode(struck, startMicros, healedMicros, clockMicros.getAsLong());
+    bed.setClocksRight();
     Thread.sleep(random.nextLong(1_000, 3_000));
     return episode;
   }
 
-  /** Deals every kind once before any comes again. Lasting faults come once in a run. */
-  private Fault draw(Random random) {
-    if (deck.isEmpty()) {
-      Collections.shuffle(kinds, random);
-      deck.addAll(kinds);
+  /** Deals every passing fault once before any comes again, and one lasting fault in a run. */
+  private Set<Fault> draw(Random random) {
+    Set<Fault> drawn = new LinkedHashSet<>();
+    if (roundsUntilLasting-- == 0 && !lasting.isEmpty()) {
+      drawn.add(lasting.get(random.nextInt(lasting.size())));
     }
-    Fault fault = deck.remove();
-    if (fault.isLasting()) {
-      kinds.removeIf(Fault::isLasting);
-      deck.removeIf(Fault::isLasting);
+    for (int count = random.nextInt(1, 3) - drawn.size();
+        count > 0 && !passing.isEmpty();
+        count--) {
+      if (deck.isEmpty()) {
+        Collections.shuffle(passing, random);
+        deck.addAll(passing);
+      }
+      drawn.add(deck.remove());
     }
-    return fault;
-  }
-
-  /** Waits until the cluster serves, a node has crashed, or it is far too late. */
-  private void awaitService() {
-    long startMicros = clockMicros.getAsLong();
-    while (!bed.serves()
-        && bed.crashes().isEmpty()
-        && clockMicros.getAsLong() - startMicros < MAX_WAIT_MICROS) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(10));
-    }
+    return drawn;
   }
 }

@@ -41,7 +41,14 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     try (Testbed bed = new Testbed(directory, plan.setup());
         Recorder recorder = new Recorder(historyFile);
         Traffic traffic = new Traffic(bed, plan.workloads(), recorder, plan.seed())) {
-      Nemesis nemesis = new Nemesis(bed, plan.faults(), plan.seed(), recorder::nowMicros);
+      Nemesis nemesis =
+          new Nemesis(
+              bed,
+              plan.faults(),
+              plan.seed(),
+              plan.duration(),
+              recorder::nowMicros,
+              traffic::isServed);
       Thread.sleep(1_000); // The first fault should find something to lose.
       do {
         Episode episode = nemesis.round();

@@ -1,7 +1,6 @@
 package dev.cairn.chaos.testbed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.chaos.machine.Machine;
 import dev.cairn.chaos.network.Relay;
@@ -9,9 +8,6 @@ import dev.cairn.cli.demo.Jvm;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.demo.Ports;
 import dev.cairn.client.Cairn;
-import dev.cairn.client.CairnException;
-import dev.cairn.client.Namespace;
-import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
 import java.io.File;
 import java.io.IOException;
@@ -24,8 +20,10 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
 /**
@@ -43,7 +41,7 @@ public final class Testbed implements AutoCloseable {
   private final LocalCluster cluster;
   private final Relay relay;
   private final Cairn client;
-  private final Cairn prober;
+  private final Random luck = new Random(1);
 
   /** The node whose disk was damaged or wiped. The relay's thread reads it too. */
   private volatile int ruined = NOBODY;
@@ -83,7 +81,7 @@ public final class Testbed implements AutoCloseable {
       cluster.startAll();
       cluster.awaitHealthy();
       this.client = connect(Duration.ofSeconds(30));
-      this.prober = connect(Duration.ofSeconds(3));
+
     } catch (RuntimeException e) {
       cluster.close();
       relay.close();
@@ -123,21 +121,6 @@ public final class Testbed implements AutoCloseable {
         .toList();
   }
 
-  /** Whether every shard takes a write and a read, and the placement driver answers, right now. */
-  public boolean serves() {
-    Map<String, String> probes =
-        IntStream.range(0, 200).boxed().collect(toMap(i -> "probe" + i, i -> ""));
-    try {
-      Namespace<String, String> data = prober.namespace(NamespaceInfo.DEFAULT);
-      data.putAll(probes);
-      data.getAll(probes.keySet());
-      prober.admin().namespaces();
-      return true;
-    } catch (CairnException e) {
-      return false;
-    }
-  }
-
   public int ruined() {
     return ruined;
   }
@@ -159,7 +142,10 @@ public final class Testbed implements AutoCloseable {
     paused.removeAll(victims);
   }
 
-  public void start(int node) {
+  /** Sends SIGTERM, and waits. */
+public void stop(int node) { cluster.stop(node); killed.add(node); }
+
+public void start(int node) {
     killed.remove(node);
     cluster.start(node);
   }
@@ -171,7 +157,16 @@ public final class Testbed implements AutoCloseable {
     }
   }
 
-  /** Allows that a node ends by itself before the next healing. */
+  /** Has a node that is not running lose what it had not synced. */
+  public void losePower(int node, RandomGenerator random) {
+    try {
+      machine(node).losePower(random);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Allows that a node ends by itself, for a failing disk, before the next healing. */
   public void doom(int node) {
     doomed.add(node);
   }
@@ -192,11 +187,18 @@ public final class Testbed implements AutoCloseable {
     }
   }
 
-  /** Ends every fault, and starts the nodes that are down. It does not wait for them. */
+  public void setClocksRight() {
+    machines.forEach(machine -> machine.shiftClock(Duration.ZERO));
+  }
+
+  /** Ends every fault but wrong clocks, and starts the nodes that are down, without waiting. */
   public void heal() {
     kill(List.copyOf(doomed));
+    for (int node : doomed) {
+      losePower(node, luck);
+    } // What a failed disk did not sync is not to be trusted.
     doomed.clear();
-    machines.forEach(Machine::mend);
+    machines.forEach(Machine::mendDisk);
     relay.liftAll();
     paused.forEach(node -> signal("CONT", node));
     paused.clear();
@@ -221,8 +223,7 @@ public final class Testbed implements AutoCloseable {
   public void close() {
     try (relay;
         cluster;
-        client;
-        prober) {
+        client) {
       kill(nodes());
     }
   }

@@ -1,21 +1,26 @@
 package dev.cairn.chaos.workload;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.chaos.history.Recorder;
 import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
+import dev.cairn.client.Namespace;
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs workloads until it is closed. Each has a thread on each of several real clients. */
@@ -53,6 +58,23 @@ public final class Traffic implements AutoCloseable {
             new DirectReads(
                 bed.nodes().stream().map(bed.cluster()::address).toList(), registers, recorder));
       }
+    }
+  }
+
+  /** Whether each client can write and read in every shard, and reach the placement driver, now. */
+  public boolean isServed() {
+    Map<String, String> probes =
+        IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, i -> ""));
+    try {
+      for (Cairn client : clients) {
+        Namespace<String, String> data = client.namespace(NamespaceInfo.DEFAULT);
+        data.putAll(probes);
+        data.getAll(probes.keySet());
+        client.admin().namespaces();
+      }
+      return true;
+    } catch (CairnException e) {
+      return false;
     }
   }
 

@@ -214,15 +214,15 @@ static int sync_noted(int fd, int (*real_sync)(int)) {
   struct stat status;
   if (!on_disk(fd, &status)) return real_sync(fd);
   if (control->syncs_fail) return fail(EIO);
-  if (real_sync(fd)) return -1;
   pthread_mutex_lock(&lock);
-  if (S_ISDIR(status.st_mode)) {
+  int result = real_sync(fd);
+  if (result == 0 && S_ISDIR(status.st_mode)) {
     note_names(fd, status.st_ino);
-  } else {
+  } else if (result == 0) {
     drop_note(status.st_ino, "undo");
   }
   pthread_mutex_unlock(&lock);
-  return 0;
+  return result;
 }
 
 int fsync(int fd) { return sync_noted(fd, REAL(fsync)); }

@@ -34,7 +34,8 @@ class CheckersTest {
         List.of("lost a write", ADDED + "1 invoke count; 1 ok count"),
         List.of("doubled", ADDED + "1 invoke count; 1 ok count 4"),
         List.of("failed one", ADDED + "2 invoke add 1; 2 fail add; 1 invoke count; 1 ok count 3"),
-        List.of("two adds returned", "1 invoke add 1; 2 invoke add 1; 1 ok add 1; 2 ok add 1"),
+        List.of("doubled", ADDED + "2 invoke add 4; 2 info add; 1 invoke add 1; 1 ok add 4"),
+        List.of("went from 1 to 1", "1 invoke add 1; 2 invoke add 1; 1 ok add 1; 2 ok add 1"),
         List.of(
             "read stale",
             "2 invoke add 3; 1 invoke count; 1 ok count 3; 1 invoke count; 1 ok count"),

@@ -55,9 +55,7 @@ class RunTest {
   @Test
   @Tag("native")
   void catchesAServerThatDoesNotSync() throws Exception {
-    assertCaught(
-        plan(Workload.COUNTER, Fault.POWER_LOSS, 1, 1, Breakage.NO_FSYNC),
-        "lost a write|shorter than it was");
+    assertCaught(plan(Workload.COUNTER, Fault.POWER_LOSS, 1, 1, Breakage.NO_FSYNC), "lost a write");
   }
 
   @Test
@@ -109,7 +107,7 @@ class RunTest {
   private void assertCaught(Plan first, String words) throws Exception {
     List<String> said = new ArrayList<>();
     for (long seed = first.seed();
-        seed < first.seed() + 6 && said.stream().noneMatch(Pattern.compile(words).asPredicate());
+        seed < first.seed() + 12 && said.stream().noneMatch(Pattern.compile(words).asPredicate());
         seed++) {
       Plan plan =
           new Plan(

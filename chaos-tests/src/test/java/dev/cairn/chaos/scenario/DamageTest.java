@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.cairn.chaos.run.Audit;
 import dev.cairn.chaos.testbed.Setup;
 import dev.cairn.chaos.testbed.Testbed;
+import dev.cairn.store.Store;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -32,8 +33,7 @@ class DamageTest {
               .collect(toMap(i -> "key" + i, i -> new BigInteger(800, random).toString(36)));
       bed.client().namespace("default").putAll(entries);
       assertThat(Audit.of(bed, false)).isEmpty();
-      bed.doom(2);
-      bed.cluster().stop(2);
+      bed.stop(2);
       bed.ruin(2, () -> flipInLargest(bed.cluster().dataDir(2).resolve("store/ldb")));
 
       bed.heal();
@@ -53,7 +53,24 @@ class DamageTest {
     }
   }
 
-  private static String flipInLargest(Path directory) throws IOException {
+  @Test
+void aNodeWhoseDataLostWhatItsLogHasDroppedIsKeptOut(@TempDir Path directory) throws Exception {
+try (Testbed bed = new Testbed(directory, new Setup(1, List.of("--log-size", "16k"), false, null))) {
+Path dataDir = bed.cluster().dataDir(0);
+Namespace<String, String> data = bed.client().namespace("default");
+IntStream.range(0, 50).forEach(i -> data.put("key" + i, "x".repeat(20_000)));
+bed.stop(0);
+RocksDB.loadLibrary();
+try (DataDirectory stopped = new DataDirectory(dataDir)) { Store.create(dataDir.resolve("store"), stopped.identity().firstMap().shards()); }
+
+bed.start(0);
+
+assertThat(bed.cluster().onExit(0).join()).isEqualTo(1);
+assertThat(bed.log(0)).contains("older than its log allows");
+}
+}
+
+private static String flipInLargest(Path directory) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
       Path largest = files.max(comparingLong(file -> file.toFile().length())).orElseThrow();
       byte[] bytes = Files.readAllBytes(largest);

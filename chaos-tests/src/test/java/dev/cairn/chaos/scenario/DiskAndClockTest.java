@@ -8,7 +8,6 @@ import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.client.CairnException;
 import dev.cairn.client.Scan;
 import dev.cairn.client.Ttl;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +26,7 @@ class DiskAndClockTest extends Scenarios {
   }
 
   @Test
-  void powerCutsDuringAndJustAfterASnapshotLeaveTheNodeWhole() throws IOException {
+  void powerCutsDuringAndJustAfterASnapshotLeaveTheNodeWhole() {
     Random random = new Random(1);
     leaveBehind(follower);
     long installed = snapshotsInstalled(follower);
@@ -42,7 +41,7 @@ class DiskAndClockTest extends Scenarios {
                         && pieces.incrementAndGet() > 1));
     await().atMost(PATIENCE).until(() -> pieces.get() > 1);
     bed.kill(List.of(follower));
-    bed.machine(follower).losePower(random);
+    bed.losePower(follower, random);
 
     bed.heal();
     await()
@@ -50,9 +49,7 @@ class DiskAndClockTest extends Scenarios {
         .pollInterval(Duration.ofMillis(2))
         .until(() -> snapshotsInstalled(follower) > installed);
     bed.kill(bed.nodes());
-    for (int node : bed.nodes()) {
-      bed.machine(node).losePower(random);
-    }
+    bed.nodes().forEach(node -> bed.losePower(node, random));
 
     heal();
     assertThat(data.stream(Scan.prefix("ballast"))).hasSize(40);
@@ -123,8 +120,10 @@ class DiskAndClockTest extends Scenarios {
     data.put("for an hour", "alive", Ttl.of(Duration.ofHours(1)));
     for (Duration offset : List.of(DAY, Duration.ZERO)) {
       bed.machine(leader).shiftClock(offset);
+      Instant called = Instant.now();
       data.put("for a moment", "alive", Ttl.of(Duration.ofMillis(1_500)));
-      await().atLeast(Duration.ofSeconds(1)).until(() -> value("for a moment") == null);
+      await().until(() -> value("for a moment") == null);
+      assertThat(Instant.now()).isAfter(called.plusSeconds(1));
       assertThat(value("for an hour")).isEqualTo("alive");
     }
   }

@@ -181,7 +181,9 @@ class NetworkAndCrashTest extends Scenarios {
       bed.heal();
       flood.forEach(CompletableFuture::join);
     }
-    data.put("after the flood", "written");
+    try (Cairn hasty = bed.connect(Duration.ofSeconds(5))) {
+      hasty.namespace("default").put("after the flood", "written");
+    }
     assertThat(value("after the flood")).isEqualTo("written");
   }
 

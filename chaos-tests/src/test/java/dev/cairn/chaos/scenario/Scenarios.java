@@ -56,6 +56,7 @@ abstract class Scenarios {
 
   @AfterEach
   void healAndAudit() {
+    bed.setClocksRight();
     bed.heal();
     assertThat(Audit.of(bed, false)).isEmpty();
   }

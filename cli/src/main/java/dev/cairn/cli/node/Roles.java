@@ -19,6 +19,7 @@ import dev.cairn.protocol.net.Services;
 import dev.cairn.store.Store;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
@@ -68,7 +69,11 @@ final class Roles implements AutoCloseable {
 
     Peers peers = new Peers(network, first.clusterId(), self);
     KnownMap map = new KnownMap(path.resolve(MAP_FILE), first, peers, settings.advertise());
-    ClusterClock clock = new ClusterClock(clocks, () -> map.get().nodes().size());
+    ClusterClock clock =
+        new ClusterClock(
+            clocks,
+            () -> map.get().nodes().size(),
+            map.get().shards().stream().allMatch(shard -> shard.nodes().equals(List.of(self))));
 
     log = new SharedLog(path.resolve(LOG_DIRECTORY), false, onFatal);
     store = new Store(path.resolve(STORE_DIRECTORY), cacheBytes(settings), onFatal);

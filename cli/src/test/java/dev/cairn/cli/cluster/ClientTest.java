@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.cairn.cli.admin.Goal;
 import dev.cairn.cli.demo.LocalCluster;
+import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Bounds;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
@@ -31,6 +32,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -171,6 +173,35 @@ class ClientTest {
                             version -> data.async().get("k" + i).join().orElseThrow().value()))
             .toList();
     assertThat(nested).map(CompletableFuture::join).containsOnly("v");
+  }
+
+  @Test
+  void closingEndsChainsOfCallbacksAtOnce() {
+    List<CompletableFuture<?>> chains = new ArrayList<>();
+    try (Cairn closing = Cairn.connect(cluster.addresses())) {
+      AsyncNamespace<String, String> async = closing.namespace(name).async();
+      for (int i = 0; i < 3_000; i++) {
+        CompletableFuture<?> chain = new CompletableFuture<>();
+        readForEver(async, chain);
+        chains.add(chain);
+      }
+    }
+    assertThat(chains)
+        .allSatisfy(
+            chain -> assertThatThrownBy(chain::join).hasRootCauseMessage("the client is closed"));
+  }
+
+  private static void readForEver(
+      AsyncNamespace<String, String> async, CompletableFuture<?> chain) {
+    var unused =
+        async
+            .get("key")
+            .thenRun(() -> readForEver(async, chain))
+            .exceptionally(
+                error -> {
+                  chain.completeExceptionally(error);
+                  return null;
+                });
   }
 
   /** Runs a page's Java blocks as one program. What a line prints stands in its comment. */

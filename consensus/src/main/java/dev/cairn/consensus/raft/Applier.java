@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Feeds committed entries to a state machine, and has the log cut by size. On the apply thread. */
 abstract class Applier<C, R> extends StateMachineAdapter {
 
-  /** While a follower catches up, the entries that it needs next are kept, up to this. */
-  private static final long MAX_HELD_BYTES = 1 << 30;
+  /**
+   * While a follower catches up, the entries that it needs next are kept, up to this. If the leader
+   * restarts, the follower has to hold them all in memory.
+   */
+  private static final long MAX_HELD_BYTES =
+      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
 
   /** What replaying an entry costs beyond its size. */
   private static final int ENTRY_OVERHEAD_BYTES = 256;

@@ -12,25 +12,14 @@ final class Followers {
   private record Heard(long lastIndex, long atMillis) {}
 
   private final Map<Integer, Heard> latest = new ConcurrentHashMap<>();
-  private final int voters;
   private final Clocks clocks;
 
-  Followers(int voters, Clocks clocks) {
-    this.voters = voters;
+  Followers(Clocks clocks) {
     this.clocks = clocks;
   }
 
   void heard(int node, long lastIndex) {
     latest.put(node, new Heard(lastIndex, clocks.monotonicMillis()));
-  }
-
-  /** Whether the leader and the followers other than this one make a majority for an index. */
-  boolean sufficeWithout(int node, long index) {
-    int others = 0;
-    for (Map.Entry<Integer, Heard> follower : latest.entrySet()) {
-      others += follower.getKey() != node && follower.getValue().lastIndex >= index ? 1 : 0;
-    }
-    return 2 * (others + 1) > voters;
   }
 
   /** Whether one that is up has yet to reach an index, by log or by snapshot. */

@@ -106,10 +106,8 @@ record Outbound(
                   Runnable answer = () -> callback.complete(response, error);
                   if (traffic == Transport.Traffic.CONTROL) {
                     answer.run();
-                  } else if (mayRest
-                      && error == null
-                      && followers.sufficeWithout(node, lastIndex)) {
-                    rests.hold(node, answer);
+                  } else if (mayRest && error == null && response.getSuccess()) {
+                    rests.acknowledge(node, lastIndex, answer);
                   } else {
                     rests.end(node);
                     (farBehind ? callback.executor() : (Executor) Runnable::run).execute(answer);

@@ -79,7 +79,7 @@ public final class Replica<C, R> {
     var snapshots =
         new Snapshots(id.node(), group, machine, parts.log(), exports, parts.transport());
     var gate = new VoteGate(parts.clocks());
-    var followers = new Followers(members.size(), parts.clocks());
+    var followers = new Followers(parts.clocks());
     this.node = new NodeImpl(Names.group(parts.clusterId(), group), Names.peer(id));
     this.quorumReads = new QuorumReads(node, pool);
     this.inbound = new Inbound(node, gate, progress, new Backlog(), pool);
@@ -91,7 +91,7 @@ public final class Replica<C, R> {
             lease,
             gate,
             followers,
-            new Rests(parts.loop()));
+            new Rests(members.size(), parts.loop()));
     NodeManager.getInstance().addAddress(node.getServerId().getEndpoint());
     if (!node.init(
         new GroupOptions(

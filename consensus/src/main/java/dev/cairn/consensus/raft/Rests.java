@@ -18,13 +18,25 @@ final class Rests {
   private static final long REST_MILLIS = 10;
 
   private final Map<Integer, List<Runnable>> held = new HashMap<>();
+  private final Map<Integer, Long> synced = new HashMap<>();
   private final ScheduledExecutorService loop;
+  private final int voters;
 
-  Rests(ScheduledExecutorService loop) {
+  Rests(int voters, ScheduledExecutorService loop) {
+    this.voters = voters;
     this.loop = loop;
   }
 
-  void hold(int node, Runnable acknowledgement) {
+  /** Passes on, now or after a rest, a follower's word that it has synced up to an index. */
+  void acknowledge(int node, long index, Runnable acknowledgement) {
+    synced.remove(node);
+    long others = synced.values().stream().filter(reached -> reached >= index).count();
+    synced.put(node, index);
+    if (2 * (others + 1) <= voters) {
+      end(node);
+      acknowledgement.run();
+      return;
+    }
     if (!held.containsKey(node)) {
       var unused = loop.schedule(() -> end(node), REST_MILLIS, MILLISECONDS);
     }

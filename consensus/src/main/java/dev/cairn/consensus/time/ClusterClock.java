@@ -24,12 +24,20 @@ public final class ClusterClock {
 
   private final Clocks clocks;
   private final IntSupplier nodes;
+  private final long waitUntilMillis;
   private final Map<Integer, Reading> readings = new HashMap<>();
   private long peerAnchor = UNSET;
   private volatile long anchor = UNSET;
 
-  /** The clock of a node in a cluster of so many nodes. */
-  public ClusterClock(Clocks clocks, IntSupplier nodes) {
+  /**
+   * The clock of a node in a cluster of so many nodes.
+   *
+   * @param selfSufficient whether it needs no other node to serve, and so waits only briefly for
+   *     one
+   */
+  public ClusterClock(Clocks clocks, IntSupplier nodes, boolean selfSufficient) {
+    this.waitUntilMillis =
+        selfSufficient ? clocks.monotonicMillis() + FRESH_MILLIS : Long.MAX_VALUE;
     this.clocks = clocks;
     this.nodes = nodes;
     adjust();
@@ -74,7 +82,9 @@ public final class ClusterClock {
       while (offsets.size() < voices || offsets.size() % 2 == 0) {
         offsets.add(agreed);
       }
-    } else if (offsets.size() < Math.min(voices, 3) && !isPairInAgreement(offsets)) {
+    } else if (offsets.size() < Math.min(voices, 3)
+        && !isPairInAgreement(offsets)
+        && now < waitUntilMillis) {
       return; // Nothing says which clock is wrong, and either mistake would expire keys early.
     }
     Collections.sort(offsets);

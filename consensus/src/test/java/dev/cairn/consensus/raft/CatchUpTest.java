@@ -1,8 +1,14 @@
 package dev.cairn.consensus.raft;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.consensus.time.ManualClocks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.Test;
 
 class CatchUpTest {
@@ -21,7 +27,7 @@ class CatchUpTest {
   @Test
   void theLogIsHeldForAFollowerUntilItHasCaughtUpOrFallenSilent() {
     ManualClocks clocks = new ManualClocks();
-    Followers followers = new Followers(3, clocks);
+    Followers followers = new Followers(clocks);
     followers.heard(2, 100);
     followers.heard(3, 40);
     assertThat(followers.anyShortOf(50)).isTrue();
@@ -32,11 +38,18 @@ class CatchUpTest {
   }
 
   @Test
-  void aFollowerMayRestOnlyIfTheOthersMakeAMajority() {
-    Followers followers = new Followers(3, new ManualClocks());
-    followers.heard(2, 7);
-    followers.heard(3, 6);
-    assertThat(followers.sufficeWithout(3, 7)).isTrue();
-    assertThat(followers.sufficeWithout(2, 7)).isFalse();
+  void onlyAnAcknowledgementThatIsNotNeededWaitsAndNoneIsOvertaken() {
+    ScheduledExecutorService stuck = Executors.newSingleThreadScheduledExecutor();
+    var unused = stuck.submit(() -> new CountDownLatch(1).await(1, MINUTES));
+    List<String> passed = new ArrayList<>();
+    Rests rests = new Rests(3, stuck);
+
+    rests.acknowledge(2, 7, () -> passed.add("2 has 7"));
+    rests.acknowledge(3, 7, () -> passed.add("3 has 7"));
+    assertThat(passed).containsExactly("2 has 7");
+
+    rests.acknowledge(3, 8, () -> passed.add("3 has 8"));
+    assertThat(passed).containsExactly("2 has 7", "3 has 7", "3 has 8");
+    stuck.shutdownNow();
   }
 }

@@ -11,14 +11,14 @@ class ClusterClockTest {
 
   private final ManualClocks clocks = new ManualClocks();
   private final long truth = clocks.wallMillis();
-  private final ClusterClock clock = new ClusterClock(clocks, () -> 3);
+  private final ClusterClock clock = new ClusterClock(clocks, () -> 3, false);
 
   @Test
   void isNotTrustedUntilAPeerIsHeard() {
     assertThat(clock.isAnchored()).isFalse();
     clock.hear(2, truth, 0, 0);
     assertThat(clock.isAnchored()).isTrue();
-    assertThat(new ClusterClock(clocks, () -> 1).isAnchored()).isTrue();
+    assertThat(new ClusterClock(clocks, () -> 1, true).isAnchored()).isTrue();
   }
 
   @ParameterizedTest
@@ -65,6 +65,17 @@ class ClusterClockTest {
     clocks.advance(5_000);
     clock.hear(3, truth + 5_000 + DAY, truth + 5_000, 5_000);
     assertThat(clock.nowMillis()).isEqualTo(truth + 5_000);
+  }
+
+  @Test
+  void aNodeThatHoldsEveryReplicaWaitsOnlyBrieflyForOthers() {
+    ClusterClock sole = new ClusterClock(clocks, () -> 2, true);
+    assertThat(sole.isAnchored()).isFalse();
+    clocks.advance(5_000);
+    sole.adjust();
+    clock.adjust();
+    assertThat(sole.isAnchored()).isTrue();
+    assertThat(clock.isAnchored()).isFalse();
   }
 
   @Test

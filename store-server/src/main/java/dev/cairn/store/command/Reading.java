@@ -35,8 +35,9 @@ public final class Reading {
     return sawDueKey;
   }
 
-  public Result get(byte @Nullable [] stored, ShardState state) {
-    Result.Found found = stored == null ? null : found(stored, state);
+  /** Answers a get from what is stored for its key, which is empty if nothing is. */
+  public Result get(byte[] stored, ShardState state) {
+    Result.Found found = stored.length == 0 ? null : found(stored, state);
     return found == null ? new Result.Missing() : found;
   }
 

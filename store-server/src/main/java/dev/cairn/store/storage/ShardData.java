@@ -3,9 +3,7 @@ package dev.cairn.store.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.data.Result;
 import dev.cairn.store.command.Applied;
-import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Engine;
@@ -83,14 +81,27 @@ public final class ShardData {
     return published.state;
   }
 
-  /** Reads an item, or gives null if that takes the disk and not {@code mayBlock}. */
-  public @Nullable Result get(Key key, Reading reading, boolean mayBlock) {
-    Published last = published;
-    byte[] value = last.changes.get(key);
-    if (value == null) {
-      value = mayBlock ? load(key) : mdb.get(key);
+  /** A key's value, from whichever layer has it. Blocks. The state is to be read first. */
+  public byte[] get(Key key) {
+    byte[] changed = published.changes.get(key);
+    return changed != null ? changed : load(key);
+  }
+
+  /**
+   * The keys' values if memory holds them all, or else null. The loop does nothing more, so that
+   * the processor can wait for several keys' memory at once.
+   */
+  public byte @Nullable [][] cached(Key[] keys) {
+    byte[][] values = new byte[keys.length][];
+    for (int i = 0; i < keys.length; i++) {
+      byte[] changed = published.changes.get(keys[i]);
+      byte[] value = changed != null ? changed : mdb.get(keys[i]);
+      if (value == null) {
+        return null;
+      }
+      values[i] = value;
     }
-    return value == null ? null : reading.get(orNull(value), last.state);
+    return values;
   }
 
   public Applied apply(Step step, long index) {
@@ -100,7 +111,8 @@ public final class ShardData {
           @Override
           public byte @Nullable [] get(Key key) {
             byte[] changed = changes.get(key);
-            return orNull(changed != null ? changed : load(key));
+            byte[] value = changed != null ? changed : load(key);
+            return value.length == 0 ? null : value;
           }
 
           @Override
@@ -241,9 +253,5 @@ public final class ShardData {
 
   private static Map.Entry<Key, byte[]> stateEntry(ShardState state) {
     return Map.entry(Layout.state(state.info().id()), ShardState.TYPE.encode(state));
-  }
-
-  private static byte @Nullable [] orNull(byte[] value) {
-    return value.length == 0 ? null : value;
   }
 }

@@ -10,8 +10,6 @@ import dev.cairn.protocol.data.Position;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
-import dev.cairn.protocol.key.Slots;
-import dev.cairn.store.engine.Layout;
 import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.storage.TestShard;
 import java.nio.file.Path;
@@ -92,8 +90,7 @@ class CommandsTest {
   void anExpiredKeyStaysSoUnderALeaderWhoseClockIsBehind() {
     shard.write(new Write.Put(1, bytes("k"), bytes("v"), Write.ANY, new Expiry.After(10)));
     Reading reading = new Reading(shard.nowMillis + 10);
-    assertThat(shard.data.get(Layout.item(1, Slots.of(bytes("k")), bytes("k")), reading, true))
-        .isInstanceOf(Result.Found.class);
+    assertThat(shard.get(1, bytes("k"), reading)).isInstanceOf(Result.Found.class);
     assertThat(reading.sawDueKey()).isTrue();
 
     shard.apply(new Step.Batches(shard.nowMillis + 10, List.of(), false));

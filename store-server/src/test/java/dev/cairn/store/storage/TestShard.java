@@ -14,6 +14,7 @@ import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +89,14 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Result get(int namespace, byte[] key) {
-    return data.get(Layout.item(namespace, Slots.of(key), key), new Reading(0), true);
+    return get(namespace, key, new Reading(0));
+  }
+
+  public Result get(int namespace, byte[] key, Reading reading) {
+    ShardState state = data.state();
+    Key[] keys = {Layout.item(namespace, Slots.of(key), key)};
+    byte[][] cached = data.cached(keys);
+    return reading.get(cached != null ? cached[0] : data.get(keys[0]), state);
   }
 
   /** The key's text in namespace 1, or null. */
