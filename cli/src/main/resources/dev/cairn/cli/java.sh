@@ -1,8 +1,9 @@
 # Becomes a JVM with the options for a workload: java.sh server|busy|brief JAVA_ARGUMENT...
 # The launchers and LocalCluster both start Java through here, so a node runs alike under either.
 
+# By default the heap would grow by gigabytes to keep collection below 1% of the time.
 case $1 in
-  server) collector=-XX:+UseParallelGC options='-XX:+ExitOnOutOfMemoryError' ;;
+  server) collector=-XX:+UseParallelGC options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39' ;;
   busy) collector=-XX:+UseParallelGC options= ;;
   brief) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
 esac

@@ -3,11 +3,11 @@ package dev.cairn.benchmarks.compare;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.program.Workspace;
 import dev.cairn.benchmarks.trial.Plan;
 import dev.cairn.benchmarks.trial.Score;
 import dev.cairn.benchmarks.trial.Trial;
+import dev.cairn.cli.Program;
 import dev.cairn.cli.options.Spelling;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;

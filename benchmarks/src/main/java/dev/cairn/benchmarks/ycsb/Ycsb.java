@@ -1,7 +1,7 @@
 package dev.cairn.benchmarks.ycsb;
 
-import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.program.Workspace;
+import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.Figures;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.terminal.Exit;

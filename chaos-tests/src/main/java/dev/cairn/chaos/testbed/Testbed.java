@@ -143,9 +143,12 @@ public final class Testbed implements AutoCloseable {
   }
 
   /** Sends SIGTERM, and waits. */
-public void stop(int node) { cluster.stop(node); killed.add(node); }
+  public void stop(int node) {
+    cluster.stop(node);
+    killed.add(node);
+  }
 
-public void start(int node) {
+  public void start(int node) {
     killed.remove(node);
     cluster.start(node);
   }

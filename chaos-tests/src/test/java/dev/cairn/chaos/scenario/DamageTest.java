@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import dev.cairn.chaos.run.Audit;
 import dev.cairn.chaos.testbed.Setup;
 import dev.cairn.chaos.testbed.Testbed;
+import dev.cairn.client.Namespace;
+import dev.cairn.pd.formation.DataDirectory;
 import dev.cairn.store.Store;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -20,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.RocksDB;
 
 class DamageTest {
   @Test
@@ -54,23 +57,26 @@ class DamageTest {
   }
 
   @Test
-void aNodeWhoseDataLostWhatItsLogHasDroppedIsKeptOut(@TempDir Path directory) throws Exception {
-try (Testbed bed = new Testbed(directory, new Setup(1, List.of("--log-size", "16k"), false, null))) {
-Path dataDir = bed.cluster().dataDir(0);
-Namespace<String, String> data = bed.client().namespace("default");
-IntStream.range(0, 50).forEach(i -> data.put("key" + i, "x".repeat(20_000)));
-bed.stop(0);
-RocksDB.loadLibrary();
-try (DataDirectory stopped = new DataDirectory(dataDir)) { Store.create(dataDir.resolve("store"), stopped.identity().firstMap().shards()); }
+  void aNodeWhoseDataLostWhatItsLogHasDroppedIsKeptOut(@TempDir Path directory) throws Exception {
+    try (Testbed bed =
+        new Testbed(directory, new Setup(1, List.of("--log-size", "16k"), false, null))) {
+      Path dataDir = bed.cluster().dataDir(0);
+      Namespace<String, String> data = bed.client().namespace("default");
+      IntStream.range(0, 50).forEach(i -> data.put("key" + i, "x".repeat(20_000)));
+      bed.stop(0);
+      RocksDB.loadLibrary();
+      try (DataDirectory stopped = new DataDirectory(dataDir)) {
+        Store.create(dataDir.resolve("store"), stopped.identity().firstMap().shards());
+      }
 
-bed.start(0);
+      bed.start(0);
 
-assertThat(bed.cluster().onExit(0).join()).isEqualTo(1);
-assertThat(bed.log(0)).contains("older than its log allows");
-}
-}
+      assertThat(bed.cluster().onExit(0).join()).isEqualTo(1);
+      assertThat(bed.log(0)).contains("older than its log allows");
+    }
+  }
 
-private static String flipInLargest(Path directory) throws IOException {
+  private static String flipInLargest(Path directory) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
       Path largest = files.max(comparingLong(file -> file.toFile().length())).orElseThrow();
       byte[] bytes = Files.readAllBytes(largest);

@@ -7,9 +7,9 @@ import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.error.JRaftException;
 import com.alipay.sofa.jraft.option.CliOptions;
-import dev.cairn.cli.Program;
 import dev.cairn.benchmarks.trial.Peer;
 import dev.cairn.benchmarks.trial.Trial;
+import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.Store;
 import dev.cairn.cli.demo.Ports;
 import java.nio.file.Path;
@@ -23,6 +23,8 @@ public final class RheaCluster extends Peer {
           "-XX:+UseParallelGC",
           "-Xms1g",
           "-Xmx1g",
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:+UseTransparentHugePages",
           // RocksDB unpacks its library at each start, and a killed node would leave it in /tmp.
           "-Djava.io.tmpdir=.",
           "--add-opens=java.base/java.lang=ALL-UNNAMED",
