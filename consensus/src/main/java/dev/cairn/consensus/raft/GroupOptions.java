@@ -23,7 +23,7 @@ final class GroupOptions extends NodeOptions {
   static final int ELECTION_TIMEOUT_MILLIS = (int) Lease.PERIOD_MILLIS + 100;
 
   private static final int ELECTION_JITTER_MILLIS = 200;
-  private static final int HEARTBEATS_PER_TIMEOUT = 5;
+  private static final int HEARTBEATS_PER_TIMEOUT = 4;
 
   /** An install request is answered after the whole download, whose pieces have own time-outs. */
   private static final int INSTALL_TIMEOUT_MILLIS = (int) TimeUnit.HOURS.toMillis(6);
