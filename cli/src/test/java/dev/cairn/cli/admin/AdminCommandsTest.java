@@ -3,31 +3,18 @@ package dev.cairn.cli.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
-import dev.cairn.cli.TestNodes;
-import dev.cairn.cli.demo.LocalCluster;
-import java.nio.file.Path;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class AdminCommandsTest {
-  private static LocalCluster cluster;
-  private static Shell shell;
+class AdminCommandsTest extends OnOneCluster {
 
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    cluster = TestNodes.start(directory, 3);
-    shell = new Shell(cluster.addresses());
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
+  @Override
+  protected int nodes() {
+    return 3;
   }
 
   @BeforeEach

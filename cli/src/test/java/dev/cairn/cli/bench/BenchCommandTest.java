@@ -2,30 +2,11 @@ package dev.cairn.cli.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.Run;
-import dev.cairn.cli.Shell;
-import dev.cairn.cli.TestNodes;
-import dev.cairn.cli.demo.LocalCluster;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class BenchCommandTest {
-  private static LocalCluster cluster;
-  private static Shell shell;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    cluster = TestNodes.start(directory, 1);
-    shell = new Shell(cluster.addresses());
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
-  }
+class BenchCommandTest extends OnOneCluster {
 
   @Test
   void everyWorkloadRunsAndUsersKeysAreLeftAlone() {
@@ -69,7 +50,7 @@ class BenchCommandTest {
     bench("--load-only --skip-load").fails(2, "nothing to do");
   }
 
-  private static Run bench(String options) {
+  private Run bench(String options) {
     return shell.run(("bench " + options).split(" "));
   }
 }

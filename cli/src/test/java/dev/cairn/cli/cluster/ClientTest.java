@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.admin.Goal;
-import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Bounds;
 import dev.cairn.client.Cairn;
@@ -44,32 +44,29 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Java client, on one cluster that stays well. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ClientTest {
-  private LocalCluster cluster;
+class ClientTest extends OnOneCluster {
   private Cairn cairn;
   private String name;
   private Namespace<String, String> data;
 
+  @Override
+  protected int nodes() {
+    return 3;
+  }
+
   @BeforeAll
-  void start(@TempDir Path directory) {
-    cluster = LocalCluster.in(directory).jvmOptions(ClusterTest.QUICK_JVM).build();
-    cluster.startAll();
-    cluster.awaitHealthy();
+  void connect() {
     cairn = Cairn.connect(cluster.addresses());
   }
 
   @AfterAll
-  void stop() {
-    try (LocalCluster nodes = cluster) {
-      cairn.close();
-    }
+  void disconnect() {
+    cairn.close();
   }
 
   @BeforeEach

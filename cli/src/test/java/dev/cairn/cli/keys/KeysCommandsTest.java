@@ -3,32 +3,14 @@ package dev.cairn.cli.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
-import dev.cairn.cli.TestNodes;
-import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.protocol.key.Limits;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class KeysCommandsTest {
-  private static LocalCluster cluster;
-  private static Shell shell;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    cluster = TestNodes.start(directory, 1);
-    shell = new Shell(cluster.addresses());
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
-  }
+class KeysCommandsTest extends OnOneCluster {
 
   @Test
   void getPrintsTheValueAndNothingElse() {

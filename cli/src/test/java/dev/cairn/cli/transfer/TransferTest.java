@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.TestNodes;
@@ -20,29 +21,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TransferTest {
-  private static LocalCluster cluster;
-  private static Shell shell;
+class TransferTest extends OnOneCluster {
 
   @TempDir Path files;
-
-  @BeforeAll
-  static void start(@TempDir Path directory) {
-    cluster = TestNodes.start(directory, 1);
-    shell = new Shell(cluster.addresses());
-  }
-
-  @AfterAll
-  static void stop() {
-    cluster.close();
-  }
 
   @Test
   void manyKeysComeBackEqual() throws IOException {

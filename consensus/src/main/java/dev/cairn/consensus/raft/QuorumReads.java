@@ -49,8 +49,7 @@ final class QuorumReads {
       next = null;
       roundOut = true;
     }
-    node.readIndex(
-        new byte[0],
+    ReadIndexClosure closure =
         new ReadIndexClosure(NO_TIMER) {
           @Override
           public void run(Status status, long index, byte[] context) {
@@ -60,6 +59,11 @@ final class QuorumReads {
             pool.execute(() -> round.complete(status.isOk()));
             sendIfIdle();
           }
-        });
+        };
+    try {
+      node.readIndex(new byte[0], closure);
+    } catch (IllegalStateException stopping) {
+      // The replica has stopped, and has failed the round itself.
+    }
   }
 }
