@@ -47,7 +47,8 @@ class NetworkAndCrashTest extends Scenarios {
                 Stream.generate(() -> data.counter("total").add(1))
                         .takeWhile(count -> !stopped.get())
                         .count()
-                    + 1);
+                    + 1,
+            task -> new Thread(task).start());
     for (int victim : List.of(follower, leader)) {
       bed.kill(List.of(victim));
       heal();

@@ -114,7 +114,9 @@ class TransferTest extends OnOneCluster {
       try (var feed = new PipedOutputStream()) {
         var stdin = new PipedInputStream(feed);
         importing =
-            CompletableFuture.supplyAsync(() -> lost.pipe(stdin, "import", "-", "--timeout", "3s"));
+            CompletableFuture.supplyAsync(
+                () -> lost.pipe(stdin, "import", "-", "--timeout", "3s"),
+                task -> new Thread(task).start());
         feed.write(bytes(List.of(line("a", "1"))));
         await().until(() -> lost.run("get", "a").exit() == 0);
         // The reply to a later write shows that the import has had its own.
