@@ -59,10 +59,9 @@ public final class Relay implements AutoCloseable {
         .syncUninterruptibly();
   }
 
-  /** Applies a rule until the result is run. */
-  public Runnable impose(Rule rule) {
+  /** Applies a rule until all are lifted. */
+  public void impose(Rule rule) {
     rules.add(rule);
-    return () -> rules.remove(rule);
   }
 
   public void liftAll() {
