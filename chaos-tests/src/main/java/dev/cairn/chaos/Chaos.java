@@ -12,6 +12,7 @@ import dev.cairn.chaos.report.Report;
 import dev.cairn.chaos.report.Timeline;
 import dev.cairn.chaos.run.Plan;
 import dev.cairn.chaos.run.Run;
+import dev.cairn.chaos.scale.Scale;
 import dev.cairn.chaos.testbed.Breakage;
 import dev.cairn.chaos.workload.Workload;
 import dev.cairn.cli.Program;
@@ -39,6 +40,8 @@ import picocli.CommandLine.ScopeType;
     footer = "Exit codes: 0 valid, 1 invalid, 2 undecided or bad input.")
 public final class Chaos {
   private static final int MAX_FINDINGS = 3;
+  private static final String OUT_HELP =
+      "An empty or new directory. Default: a new one in target/chaos.";
 
   @Option(
       names = {"-h", "--help"},
@@ -86,11 +89,7 @@ public final class Chaos {
               paramLabel = "BUG",
               description = "Plant one of ${COMPLETION-CANDIDATES}.")
           @Nullable Breakage breakage,
-      @Option(
-              names = "--out",
-              paramLabel = "DIR",
-              description = "An empty or new directory. Default: a new one in target/chaos.")
-          @Nullable Path out)
+      @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
       throws IOException, InterruptedException {
     Plan plan =
         new Plan(
@@ -101,12 +100,7 @@ public final class Chaos {
             duration,
             nodes,
             breakage);
-    Path directory =
-        out != null
-            ? empty(out)
-            : Files.createTempDirectory(
-                Files.createDirectories(Program.root().resolve("target/chaos")),
-                "seed-" + plan.seed() + "-");
+    Path directory = directory(out, "seed-" + plan.seed() + "-");
     terminal.note("Seed " + plan.seed() + ", in " + directory);
     Run run =
         Run.perform(
@@ -118,6 +112,26 @@ public final class Chaos {
     terminal.note("The report is " + page);
     terminal.println(run.summary());
     return run.verdict().exitCode();
+  }
+
+  @Command(
+      description =
+          "Grow a cluster from one node to five and back to three new ones, under traffic.")
+  int scale(
+      @Option(
+              names = "--keys",
+              paramLabel = "N",
+              defaultValue = "2000000",
+              description = "Default: 2000000.")
+          int keys,
+      @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
+      throws IOException {
+    Path directory = directory(out, "scale-");
+    terminal.note("In " + directory);
+    List<Finding> findings = Scale.perform(keys, directory, terminal::note);
+    explain(findings);
+    terminal.println(Verdict.of(findings));
+    return Verdict.of(findings).exitCode();
   }
 
   @Command(description = "Print a verdict for each history.")
@@ -158,6 +172,13 @@ public final class Chaos {
     if (findings.size() > MAX_FINDINGS) {
       terminal.note("  and " + (findings.size() - MAX_FINDINGS) + " more");
     }
+  }
+
+  private static Path directory(@Nullable Path chosen, String prefix) throws IOException {
+    return chosen != null
+        ? empty(chosen)
+        : Files.createTempDirectory(
+            Files.createDirectories(Program.root().resolve("target/chaos")), prefix);
   }
 
   private static Path empty(Path directory) throws IOException {

@@ -16,6 +16,11 @@ import dev.cairn.cli.keys.PutCommand;
 import dev.cairn.cli.keys.ScanCommand;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
+import dev.cairn.cli.placement.BalanceCommand;
+import dev.cairn.cli.placement.ConfigCommand;
+import dev.cairn.cli.placement.NodeCommand;
+import dev.cairn.cli.placement.ShardCommand;
+import dev.cairn.cli.server.RecoverCommand;
 import dev.cairn.cli.server.ServerCommand;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
@@ -74,7 +79,12 @@ public final class Main {
         new ImportCommand(terminal),
         new ExportCommand(terminal),
         new NamespaceCommand(terminal),
+        new NodeCommand(terminal),
+        new ShardCommand(terminal),
+        new BalanceCommand(terminal),
+        new ConfigCommand(terminal),
         new VerifyCommand(terminal),
+        new RecoverCommand(terminal),
         new BenchCommand(terminal));
   }
 

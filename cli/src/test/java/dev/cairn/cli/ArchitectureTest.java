@@ -77,7 +77,11 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.cairn.store.command..", "dev.cairn.store.engine..", "dev.cairn.pd.plan..")
+            "dev.cairn.store.command..",
+            "dev.cairn.store.engine..",
+            "dev.cairn.pd.plan..",
+            "dev.cairn.pd.view..",
+            "dev.cairn.pd.steer..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -1,6 +1,5 @@
 package dev.cairn.client;
 
-import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.cluster.NamespaceInfo;
@@ -46,14 +45,19 @@ public final class Admin {
     return cluster.askAny(Namespaces.CREATE, create, true).isNew();
   }
 
+  /** {@return the calls that steer where data is kept} */
+  public Placement placement() {
+    return new Placement(cluster);
+  }
+
   /** {@return the names of all namespaces, sorted} */
   public List<String> namespaces() {
-    return currentMap().namespaces().stream().map(NamespaceInfo::name).sorted().toList();
+    return cluster.currentMap().namespaces().stream().map(NamespaceInfo::name).sorted().toList();
   }
 
   /** {@return the ids of all shards, in slot order} */
   public List<Integer> shards() {
-    return cluster.routes().map().shards().stream().map(ShardInfo::id).toList();
+    return cluster.freshRoutes().map().shards().stream().map(ShardInfo::id).toList();
   }
 
   /**
@@ -64,10 +68,19 @@ public final class Admin {
    * @return the replicas' digests
    */
   public Verification verify(int shard) {
+    ShardInfo info =
+        cluster
+            .freshRoutes()
+            .map()
+            .shard(shard)
+            .orElseThrow(
+                () ->
+                    new CairnException(
+                        CairnException.Reason.NOT_FOUND, "there is no shard " + shard));
     Digests.Mark mark = cluster.askAny(Digests.TAKE, new Digests.Mark(shard, 0), false);
     Map<Integer, Digests.Digest> digests = new TreeMap<>();
     List<Integer> unanswered = new ArrayList<>();
-    for (int node : cluster.replicasOf(shard)) {
+    for (int node : info.nodes()) {
       fetch(node, mark)
           .ifPresentOrElse(digest -> digests.put(node, digest), () -> unanswered.add(node));
     }
@@ -80,7 +93,7 @@ public final class Admin {
         .routes()
         .map()
         .namespace(name)
-        .or(() -> currentMap().namespace(name))
+        .or(() -> cluster.currentMap().namespace(name))
         .orElseThrow(
             () ->
                 new CairnException(
@@ -89,18 +102,11 @@ public final class Admin {
         .generation();
   }
 
-  private ClusterMap currentMap() {
-    ClusterMap map = cluster.askAny(Namespaces.LIST, Method.NONE, false);
-    cluster.learn(map);
-    return map;
-  }
-
   private Optional<Digests.Digest> fetch(int node, Digests.Mark mark) {
     long deadlineNanos = System.nanoTime() + timeout.toNanos();
     while (System.nanoTime() - deadlineNanos < 0) {
       try {
-        return Optional.of(
-            cluster.linkTo(node).call(Digests.FETCH, mark, timeout.toMillis()).join());
+        return Optional.of(cluster.call(node, Digests.FETCH, mark, timeout.toMillis()).join());
       } catch (CompletionException e) {
         Fault fault = CallException.from(e).fault();
         if (fault == Fault.BUSY) {

@@ -10,6 +10,10 @@ public final class CairnException extends RuntimeException {
     INVALID,
     /** Not applied: the namespace has not been created. */
     NO_SUCH_NAMESPACE,
+    /** Not applied: there is no such node or shard. */
+    NOT_FOUND,
+    /** Not applied: the placement driver will not do that as things are. */
+    REFUSED,
     /** Not applied: the cluster or this client was overloaded until the deadline. */
     BUSY,
     /** Not applied: a disk is nearly full. Deletes still work. */

@@ -3,9 +3,12 @@ package dev.cairn.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,7 +33,12 @@ import org.jspecify.annotations.Nullable;
 final class Cluster implements AutoCloseable {
   private static final long ATTEMPT_MILLIS = 2_500;
   private static final long RETRY_MILLIS = 50;
-  private static final long REFRESH_NANOS = MILLISECONDS.toNanos(200);
+  private static final long REFRESH_NANOS = MILLISECONDS.toNanos(50);
+
+  /**
+   * Even an idle client keeps up, or every node that it knows might be replaced behind its back.
+   */
+  private static final long POLL_SECONDS = 1;
 
   private final Network network = new Network("cairn-client", 1);
   private final Map<Address, Link> links = new ConcurrentHashMap<>();
@@ -56,6 +65,8 @@ final class Cluster implements AutoCloseable {
     // Those connections named no cluster. Every later one does, and is refused by any other.
     cluster.links.values().forEach(Link::close);
     cluster.links.clear();
+    var unused =
+        cluster.loop().scheduleWithFixedDelay(cluster::poll, POLL_SECONDS, POLL_SECONDS, SECONDS);
     return cluster;
   }
 
@@ -68,40 +79,72 @@ final class Cluster implements AutoCloseable {
     return requireNonNull(routes);
   }
 
-  List<Integer> replicasOf(int shard) {
-    return routes().map().shards().stream()
-        .filter(info -> info.id() == shard)
-        .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("there is no shard " + shard))
-        .nodes();
+  /** The routes after asking a node for them. Blocks. */
+  Routes freshRoutes() {
+    learn(askAny(Routes.METHOD, Method.NONE, false));
+    return routes();
   }
 
-  Link linkTo(int node) {
-    return link(requireNonNull(routes().addresses().get(node)));
+  /** The placement driver's own map. Blocks. */
+  ClusterMap currentMap() {
+    ClusterMap map = askAny(Namespaces.LIST, Method.NONE, false);
+    Routes known = routes();
+    learn(new Routes(map, known.addresses(), known.leaders(), known.timeMillis()));
+    return map;
+  }
+
+  /** Never completes before it has returned to a caller on the I/O thread. */
+  <Q, R> CompletableFuture<R> call(int node, Method<Q, R> method, Q request, long timeoutMillis) {
+    Address address = routes().addresses().get(node);
+    return address != null
+        ? link(address).call(method, request, timeoutMillis)
+        : CompletableFuture.supplyAsync(
+            () -> {
+              throw new CallException(Fault.UNREACHABLE, "node " + node + " has no known address");
+            },
+            loop());
   }
 
   /**
-   * Asks the next node in turn for its routes, unless one was asked just now. On the I/O thread.
+   * Asks a node for its routes, or with 0 the next in turn, unless one was asked just now. On the
+   * I/O thread.
    */
-  void refresh() {
+  void refresh(int node) {
     long now = System.nanoTime();
     if (now - refreshedNanos >= REFRESH_NANOS) {
       refreshedNanos = now;
-      turn.incrementAndGet();
+      turn.addAndGet(node == 0 ? 1 : 0);
       var unused =
-          contact().call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS).thenAccept(this::learn);
+          (node == 0
+                  ? contact().call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS)
+                  : call(node, Routes.METHOD, Method.NONE, ATTEMPT_MILLIS))
+              .thenAccept(this::learn);
     }
   }
 
-  synchronized void learn(ClusterMap map) {
-    Routes known = routes();
-    learn(new Routes(map, known.addresses(), known.leaders(), known.timeMillis()));
+  private void poll() {
+    Link node = contact();
+    var unused =
+        node.call(Routes.Version.METHOD, Method.NONE, ATTEMPT_MILLIS)
+            .whenComplete(
+                (version, error) -> {
+                  if (error != null) {
+                    refresh(0);
+                  } else if (version.number() > routes().map().version()) {
+                    var asked =
+                        node.call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS)
+                            .thenAccept(this::learn);
+                  }
+                });
   }
 
+  /** A node may be ahead with some shards and behind with the rest of the map. */
   private synchronized void learn(Routes told) {
-    if (told.map().version() >= routes().map().version()) {
-      routes = told;
-    }
+    Routes known = routes();
+    Routes newer = told.map().version() >= known.map().version() ? told : known;
+    ClusterMap map =
+        newer.map().withShards(ShardInfo.merge(known.map().shards(), told.map().shards()));
+    routes = new Routes(map, newer.addresses(), newer.leaders(), newer.timeMillis());
   }
 
   /** Makes a call that any node can answer, trying them in turn until the deadline. Blocks. */

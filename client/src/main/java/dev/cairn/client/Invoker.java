@@ -3,15 +3,11 @@ package dev.cairn.client;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import io.netty.channel.EventLoop;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -31,8 +27,7 @@ final class Invoker {
 
   private final List<Request<?>> inbox = new ArrayList<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
-  private final List<Lane> lanes = new ArrayList<>();
-  private final Lane[] laneBySlot = new Lane[Slots.COUNT];
+  private final Lanes lanes;
   private final EventLoop loop;
   private final Callbacks callbacks;
   private final long timeoutNanos;
@@ -43,12 +38,7 @@ final class Invoker {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
     this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
-    long clientId = new SecureRandom().nextLong();
-    for (ShardInfo shard : cluster.routes().map().shards()) {
-      Lane lane = new Lane(cluster, shard.id(), clientId, this::deliver, callbacks::areDue);
-      lanes.add(lane);
-      Arrays.fill(laneBySlot, shard.slots().first(), shard.slots().last() + 1, lane);
-    }
+    this.lanes = new Lanes(cluster, this::deliver, callbacks::areDue);
   }
 
   <T> CompletableFuture<T> submit(Request<T> request) {
@@ -139,11 +129,10 @@ final class Invoker {
         deliver(request);
       }
       for (int i = 0; i < request.commands.size(); i++) {
-        Operation operation = new Operation(request, i, ++lastNumber);
-        laneBySlot[operation.command.slot()].add(operation);
+        lanes.add(new Operation(request, i, ++lastNumber));
       }
     }
-    lanes.forEach(Lane::send);
+    lanes.send();
   }
 
   private void deliver(Request<?> request) {

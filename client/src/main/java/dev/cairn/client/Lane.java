@@ -3,6 +3,8 @@ package dev.cairn.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Reply;
@@ -10,6 +12,7 @@ import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
@@ -19,8 +22,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,18 +44,15 @@ final class Lane {
 
   private final Cluster cluster;
   private final EventLoop loop;
+  private final Lanes lanes;
   private final int shard;
-  private final long clientId;
-  private final Consumer<Request<?>> onResolved;
-
-  /** Whether {@link #send} is about to be called anyway, with more to send. */
-  private final BooleanSupplier sendFollows;
-
   private final Deque<Operation> reads = new ArrayDeque<>();
   private final Deque<Operation> writes = new ArrayDeque<>();
   private final List<List<Operation>> batchesOut = new ArrayList<>();
   private int readBatchesOut;
   private boolean writeBatchOut;
+  private ShardInfo info;
+  private @Nullable Routes routes;
   private int leader;
   private long clockOffsetMillis;
   private int failures;
@@ -62,20 +61,14 @@ final class Lane {
   private boolean checkScheduled;
   private @Nullable CallException lastFailure;
 
-  Lane(
-      Cluster cluster,
-      int shard,
-      long clientId,
-      Consumer<Request<?>> onResolved,
-      BooleanSupplier sendFollows) {
-    this.cluster = cluster;
+  Lane(Lanes lanes, ShardInfo info, int leader, long timeMillis) {
+    this.lanes = lanes;
+    this.cluster = lanes.cluster;
     this.loop = cluster.loop();
-    this.shard = shard;
-    this.clientId = clientId;
-    this.onResolved = onResolved;
-    this.sendFollows = sendFollows;
-    this.leader = cluster.routes().leaders().getOrDefault(shard, cluster.replicasOf(shard).get(0));
-    this.clockOffsetMillis = cluster.routes().timeMillis() - monotonicMillis();
+    this.shard = info.id();
+    this.info = info;
+    this.leader = leader;
+    this.clockOffsetMillis = timeMillis - monotonicMillis();
   }
 
   void add(Operation operation) {
@@ -83,12 +76,13 @@ final class Lane {
   }
 
   void send() {
-    if (!backingOff && !writeBatchOut && !writes.isEmpty()) {
+    boolean open = followRoutes() && !backingOff;
+    if (open && !writeBatchOut && !writes.isEmpty()) {
       writeBatchOut = true;
       List<Operation> batch = take(writes);
       call(Writes.METHOD, writesOf(batch), batch, writes);
     }
-    while (!backingOff && readBatchesOut < MAX_READ_BATCHES && !reads.isEmpty()) {
+    while (open && readBatchesOut < MAX_READ_BATCHES && !reads.isEmpty()) {
       readBatchesOut++;
       List<Operation> batch = take(reads);
       call(Reads.METHOD, new Reads(shard, commands(batch, Read.class)), batch, reads);
@@ -97,6 +91,35 @@ final class Lane {
       checkScheduled = true;
       loop.schedule(this::expire, DEADLINE_CHECK_MILLIS, MILLISECONDS);
     }
+  }
+
+  /** Says false while a split waits for the batches that are out, whose writes must stay first. */
+  @SuppressWarnings("ReferenceEquality") // New routes are a new object.
+  private boolean followRoutes() {
+    Routes latest = cluster.routes();
+    if (latest == routes) {
+      return true;
+    }
+    SlotRange slots = info.slots();
+    ShardInfo now = latest.map().shardAt(slots.first());
+    boolean split = now.slots().last() < slots.last();
+    if (split && !batchesOut.isEmpty()) {
+      return false;
+    }
+    routes = latest;
+    info = now;
+    if (split) {
+      List<Operation> waiting = Stream.concat(reads.stream(), writes.stream()).toList();
+      reads.clear();
+      writes.clear();
+      lanes.divide(
+          latest.map(),
+          new SlotRange(now.slots().last() + 1, slots.last()),
+          leader,
+          monotonicMillis() + clockOffsetMillis,
+          waiting);
+    }
+    return true;
   }
 
   private static List<Operation> take(Deque<Operation> queue) {
@@ -130,7 +153,7 @@ final class Lane {
       newestMillis = Math.max(newestMillis, operation.sentMillis);
     }
     return new Writes(
-        shard, clientId, numbers, commands(batch, Write.class), oldestMillis, newestMillis);
+        shard, lanes.clientId, numbers, commands(batch, Write.class), oldestMillis, newestMillis);
   }
 
   private <Q> void call(
@@ -139,8 +162,7 @@ final class Lane {
     boolean writing = queue == writes;
     batchesOut.add(batch);
     cluster
-        .linkTo(node)
-        .call(method, request, FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
+        .call(node, method, request, FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
         .whenComplete(
             (reply, error) -> {
               batchesOut.removeIf(out -> out == batch);
@@ -159,7 +181,7 @@ final class Lane {
                   queue.addFirst(batch.get(i));
                 }
               }
-              if (!sendFollows.getAsBoolean()) {
+              if (!lanes.sendFollows.getAsBoolean()) {
                 send();
               }
             });
@@ -195,7 +217,11 @@ final class Lane {
     } else if (reply instanceof Reply.Redirect redirect) {
       moveOn(node, redirect.leader());
       backOff(
+          node,
           new CallException(Fault.UNAVAILABLE, "shard " + shard + " has no leader within reach"));
+    } else {
+      cluster.refresh(node);
+      backOff(node, new CallException(Fault.UNAVAILABLE, "shard " + shard + " has split"));
     }
   }
 
@@ -211,26 +237,31 @@ final class Lane {
     if (failure.fault() != Fault.BUSY) {
       moveOn(node, 0);
     }
-    backOff(failure);
+    backOff(failure.fault() == Fault.UNAVAILABLE ? node : 0, failure);
   }
 
   /** Turns from {@code node} to the one suggested, or else to the next replica. */
   private void moveOn(int node, int suggested) {
     if (leader == node) {
-      List<Integer> replicas = cluster.replicasOf(shard);
+      List<Integer> replicas = info.nodes();
       leader =
-          replicas.contains(suggested)
+          cluster.routes().addresses().containsKey(suggested)
               ? suggested
               : replicas.get((replicas.indexOf(node) + 1) % replicas.size());
     }
   }
 
-  /** The first failure, usually a change of leader, is retried at once. */
-  private void backOff(CallException failure) {
+  /**
+   * The first failure, usually a change of leader, is retried at once.
+   *
+   * @param informant a node that has just answered, and may know better routes, or 0
+   */
+  private void backOff(int informant, CallException failure) {
     lastFailure = failure;
     if (failures++ > 0 && !backingOff) {
       backingOff = true;
-      cluster.refresh();
+      cluster.refresh(failures % 4 == 0 ? 0 : informant); // It may be cut off, and know no better.
+
       long ceilingMillis = Math.min(1L << Math.min(failures, 16), MAX_BACKOFF_MILLIS);
       loop.schedule(
           () -> {
@@ -268,14 +299,14 @@ final class Lane {
 
   private void resolve(Operation operation, Result result) {
     if (!operation.resolved && operation.request.resolve(operation.index, result)) {
-      onResolved.accept(operation.request);
+      lanes.onResolved.accept(operation.request);
     }
     operation.resolved = true;
   }
 
   private void fail(Operation operation, CallException cause) {
     if (!operation.resolved && operation.request.fail(cause, operation.ambiguous)) {
-      onResolved.accept(operation.request);
+      lanes.onResolved.accept(operation.request);
     }
     operation.resolved = true;
   }

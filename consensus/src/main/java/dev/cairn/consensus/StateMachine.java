@@ -1,6 +1,10 @@
 package dev.cairn.consensus;
 
+import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.wire.MessageType;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +17,27 @@ import org.jspecify.annotations.Nullable;
 public interface StateMachine<C, R> {
   MessageType<C> commandType();
 
-  /** The last index whose effect the state has. Entries up to it are not applied again. */
+  /**
+   * The last index whose effect the state has. Entries up to it are not applied again. A group is
+   * founded above 0, so that a blank replica, which is at 0, can only be filled by a snapshot.
+   */
   long appliedIndex();
 
   /** Applies a committed command, deterministically. On the group's apply thread. */
   R apply(long index, C command);
+
+  /** As {@link #apply}, for a command in a buffer that others share, so its position stays. */
+  default void applyEncoded(long index, ByteBuffer data) {
+    byte[] bytes = new byte[data.remaining()];
+    data.get(data.position(), bytes);
+    apply(index, commandType().decode(bytes));
+  }
+
+  /** The group's members, as far as the state has applied. */
+  Members members();
+
+  /** The command that sets the members to what {@link Members#after} makes of these. */
+  C enrol(Members next);
 
   /** Raises the applied index past entries that held no command. On the apply thread. */
   void skipTo(long index);
@@ -31,6 +51,16 @@ public interface StateMachine<C, R> {
   /** Starts to receive what another replica's {@link #export} gives. */
   Sink receive();
 
+  /**
+   * For a {@link Sink}. A new leader may lag in applying, and send a state from before the receiver
+   * was a member, or from before it gave part of its state to another group on its node.
+   */
+  static void refuseIfOlder(Members sent, Members own) {
+    if (sent.epoch() < own.epoch()) {
+      throw new CallException(Fault.UNAVAILABLE, "the snapshot is older than this replica");
+    }
+  }
+
   /** An unchanging view of the state, read in pieces of bounded size. */
   interface Source extends AutoCloseable {
     /** The next piece, or null after the last. */
@@ -42,6 +72,7 @@ public interface StateMachine<C, R> {
 
   /** Where received pieces wait, without touching the state. */
   interface Sink extends AutoCloseable {
+
     void write(byte[] piece);
 
     /** Replaces the state, durably and atomically across a crash. On the apply thread. */

@@ -1,36 +1,44 @@
 package dev.cairn.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.raft.Replicas;
 import dev.cairn.consensus.time.ClusterClock;
+import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.store.command.ShardState;
-import dev.cairn.store.shard.Digester;
+import dev.cairn.store.holding.Holdings;
+import dev.cairn.store.holding.Keeper;
+import dev.cairn.store.holding.Salvage;
+import dev.cairn.store.holding.Stocktake;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shard.ShardMachine;
 import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.Ldb;
 import dev.cairn.store.storage.Mdb;
 import dev.cairn.store.storage.ShardData;
+import dev.cairn.store.storage.Sizes;
 import dev.cairn.store.storage.Staging;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,22 +47,24 @@ public final class Store implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Store.class);
   private static final long SWEEP_INTERVAL_MILLIS = 1_000;
   private static final long ROOM_INTERVAL_MILLIS = 500;
-  private static final long MAX_GATHER_BYTES = 32 << 20;
 
-  private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
-  private final List<ShardMachine> machines = new ArrayList<>();
   private final ExecutorService readers = pool("store-read", 2 * cores());
   private final ExecutorService writers = pool("store-write", cores());
   private final ExecutorService digesters = pool("store-digest", 1);
+  private final ExecutorService flushers = pool("store-flush", 1);
+  private final ExecutorService compactions = pool("store-compact", 1);
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-sweep", true));
   private final Ldb ldb;
   private final DiskRoom room;
+  private final Holdings holdings;
+  private final Stocktake stocktake;
+  private volatile @Nullable Keeper keeper;
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
   public static void create(Path directory, List<ShardInfo> shards) {
     try (Ldb ldb = new Ldb(directory.resolve("ldb"), true, fatal -> {})) {
-      shards.forEach(shard -> ShardData.create(shard, ldb));
+      shards.forEach(shard -> ShardData.create(ShardState.empty(shard), ldb));
       ldb.flush();
     }
   }
@@ -65,33 +75,37 @@ public final class Store implements AutoCloseable {
     this.room = new DiskRoom(directory);
     try {
       Staging staging = new Staging(directory.resolve("staging"), ldb);
-      List<ShardState> states = staging.recover();
-      Mdb mdb = new Mdb(cacheBytes);
-      for (ShardState state : states) {
-        // A shard holds up to four times what it gathers, so all of them an eighth of the heap.
-        long gatherBytes =
-            Math.min(MAX_GATHER_BYTES, Runtime.getRuntime().maxMemory() / 32 / states.size());
-        ShardData data = new ShardData(state, ldb, mdb, writers, gatherBytes);
-        machines.add(new ShardMachine(data, staging, new Digester(digesters)));
-      }
+      this.holdings =
+          new Holdings(
+              ldb, new Mdb(cacheBytes), staging, new Holdings.Pools(writers, digesters, flushers));
+      this.stocktake = new Stocktake(holdings, staging, new Sizes(ldb));
     } catch (RuntimeException e) {
       ldb.close();
       throw e;
     }
   }
 
-  /** Starts the shards' replicas, and serves their calls. */
-  public void start(Replicas replicas, ClusterClock clock, Services services) {
+  /**
+   * Serves the shards' calls. Their replicas start with the first {@link #follow}.
+   *
+   * @param keeping the one thread that calls {@code follow}
+   */
+  public void start(Replicas replicas, ClusterClock clock, Services services, Executor keeping) {
+    room.measure();
     var unused =
-        sweeper.scheduleWithFixedDelay(room::measure, 0, ROOM_INTERVAL_MILLIS, MILLISECONDS);
-    for (ShardMachine machine : machines) {
-      ShardInfo info = machine.data().state().info();
-      Shard shard =
-          new Shard(
-              machine, replicas.start(info.id(), info.replicas(), machine), clock, room, readers);
-      shards.put(info.id(), shard);
-      sweepAfter(SWEEP_INTERVAL_MILLIS, shard);
-    }
+        sweeper.scheduleWithFixedDelay(
+            room::measure, ROOM_INTERVAL_MILLIS, ROOM_INTERVAL_MILLIS, MILLISECONDS);
+    keeper =
+        new Keeper(
+            holdings,
+            replicas,
+            clock,
+            machine ->
+                new Shard(
+                    machine, replicas.start(machine.info().id(), machine), clock, room, readers),
+            keeping,
+            compactions);
+    sweeper.execute(this::sweep);
     services.register(Reads.METHOD, reads -> shard(reads.shard()).read(reads.commands()));
     services.register(Writes.METHOD, writes -> shard(writes.shard()).write(writes));
     services.register(
@@ -104,40 +118,74 @@ public final class Store implements AutoCloseable {
         Digests.FETCH, mark -> completedFuture(shard(mark.shard()).digestAt(mark.index())));
   }
 
+  /** Brings the replicas in line with a map that is on disk. Blocks. */
+  public void follow(ClusterMap map) {
+    keeper().follow(map);
+  }
+
+  /** The shards as the replicas here know them. Takes no lock. */
+  public List<ShardInfo> shards() {
+    return holdings.all().stream().map(ShardMachine::info).toList();
+  }
+
+  /** The slots of which there is data here. */
+  public List<SlotRange> filledSlots() {
+    return holdings.all().stream()
+        .filter(machine -> !machine.data().state().isBlank())
+        .map(machine -> machine.info().slots())
+        .toList();
+  }
+
+  /** Blocks, on one thread at a time. */
+  public StoreReport report() {
+    return new StoreReport(stocktake.take(), room.spareBytes(), keeper().discarding());
+  }
+
+  /** In place of starting: makes this node the only holder of every slot, and gives the shards. */
+  public List<ShardInfo> salvage(SharedLog log, int self, long nowMillis) {
+    return new Salvage(holdings, log, self, nowMillis).run();
+  }
+
   /** Makes all that is applied durable, so that the next start has nothing to replay. */
   public void persist() {
-    machines.forEach(machine -> machine.data().freeze().close());
+    holdings.all().forEach(machine -> machine.data().freeze().close());
     ldb.flush();
   }
 
   /** To be called once the replicas have stopped. */
   @Override
   public void close() {
-    List.of(sweeper, readers, writers, digesters).forEach(ExecutorService::shutdownNow);
+    List.of(sweeper, readers, writers, digesters, flushers, compactions)
+        .forEach(ExecutorService::shutdownNow);
     ldb.close();
   }
 
+  private Keeper keeper() {
+    return requireNonNull(keeper);
+  }
+
   private Shard shard(int id) {
-    Shard shard = shards.get(id);
+    Shard shard = keeper().shard(id);
     if (shard == null) {
       throw new CallException(Fault.UNAVAILABLE, "shard " + id + " has no replica here");
     }
     return shard;
   }
 
-  private void sweepAfter(long delayMillis, Shard shard) {
-    Runnable sweep =
-        () -> {
-          try {
-            sweepAfter(shard.sweep() ? 0 : SWEEP_INTERVAL_MILLIS, shard);
-          } catch (RuntimeException e) {
-            if (!sweeper.isShutdown()) {
-              LOG.error("A sweep failed", e);
-              sweepAfter(SWEEP_INTERVAL_MILLIS, shard);
-            }
-          }
-        };
-    var unused = sweeper.schedule(sweep, delayMillis, MILLISECONDS);
+  private void sweep() {
+    boolean more = false;
+    for (Shard shard : keeper().shards()) {
+      try {
+        more |= shard.sweep();
+      } catch (RuntimeException e) {
+        if (!sweeper.isShutdown()) {
+          LOG.error("A sweep failed", e);
+        }
+      }
+    }
+    if (!sweeper.isShutdown()) {
+      var unused = sweeper.schedule(this::sweep, more ? 0 : SWEEP_INTERVAL_MILLIS, MILLISECONDS);
+    }
   }
 
   private static int cores() {

@@ -5,7 +5,6 @@ import dev.cairn.chaos.network.Frame;
 import dev.cairn.chaos.network.Rule;
 import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.consensus.disk.Directories;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +31,11 @@ public enum Fault {
   FULL_DISK,
   FAILING_SYNCS,
   DAMAGE,
-  WIPE;
+  WIPE,
+  JOIN,
+  DRAIN,
+  MOVE,
+  SPLIT;
 
   private static final long[] JUMP_SECONDS = {-86_400, -3, 3, 86_400};
 
@@ -41,9 +44,14 @@ public enum Fault {
     return this == CLOCK || this == POWER_LOSS || this == FULL_DISK || this == FAILING_SYNCS;
   }
 
-  /** Whether it puts a node out for the rest of the run. */
+  /** Whether it may cost a node its data, which a run survives only one node at a time. */
   public boolean isLasting() {
     return this == DAMAGE || this == WIPE;
+  }
+
+  /** Whether it is an operation of the placement driver's, with a node killed at some step. */
+  public boolean reshapes() {
+    return compareTo(JOIN) >= 0;
   }
 
   /** Brings the fault about, and says where. */
@@ -137,13 +145,11 @@ public enum Fault {
                     Damage.inflict(
                         bed.cluster().dataDir(victim), target, random.nextBoolean(), random));
       }
-      case WIPE ->
-          bed.ruin(
-              victim,
-              () -> {
-                Directories.delete(bed.cluster().dataDir(victim));
-                return "node " + victim;
-              });
+      case WIPE -> bed.ruin(victim, () -> bed.wipe(victim));
+      case JOIN -> strike.reshaper().join(strike);
+      case DRAIN -> strike.reshaper().drain(strike);
+      case MOVE -> strike.reshaper().move(random);
+      case SPLIT -> strike.reshaper().split(random);
     };
   }
 

@@ -37,8 +37,11 @@ public final class Nemesis {
   private final List<Fault> lasting;
   private final Deque<Fault> deck = new ArrayDeque<>();
   private final int drifter;
+  private final Reshaper reshaper;
 
-  /** With a replica gone for good no leader can be replaced, so most rounds come before that. */
+  /**
+   * Damage may lie unnoticed for long, so a run has one lasting fault, and most rounds come first.
+   */
   private long roundsUntilLasting;
 
   /** A nemesis for a run of some length, that asks {@code serves} whether service is back. */
@@ -55,6 +58,7 @@ public final class Nemesis {
     this.seeds = new SplittableRandom(seed);
     this.passing = new ArrayList<>(faults.stream().filter(fault -> !fault.isLasting()).toList());
     this.lasting = faults.stream().filter(Fault::isLasting).toList();
+    this.reshaper = new Reshaper(bed, seed);
     this.drifter = seeds.nextInt(bed.nodes().size());
     this.roundsUntilLasting = passing.isEmpty() ? 0 : length.toSeconds() / SECONDS_PER_ROUND;
   }
@@ -70,15 +74,16 @@ public final class Nemesis {
       List<Integer> order = new ArrayList<>(bed.nodes());
       Collections.shuffle(order, random);
       order.sort(comparing(node -> node == bed.ruined()));
-      int alive = drifter == bed.ruined() ? (drifter + 1) % order.size() : drifter;
+
       struck.put(
           fault,
-          fault.inject(new Strike(bed, new Random(random.nextLong()), order, leader, alive)));
+          fault.inject(
+              new Strike(bed, reshaper, new Random(random.nextLong()), order, leader, drifter)));
       Thread.sleep(random.nextLong(100, 1_500));
     }
     Thread.sleep(random.nextLong(1_000, 2_500));
 
-    // Nodes restart under a wrong clock, unless only two are left to say which is wrong.
+    // Nodes restart under a wrong clock, unless only two may be left to say which is wrong.
     if (bed.ruined() != Testbed.NOBODY) {
       bed.setClocksRight();
     }
@@ -96,7 +101,7 @@ public final class Nemesis {
   }
 
   /** Deals every passing fault once before any comes again, and one lasting fault in a run. */
-  private Set<Fault> draw(Random random) {
+  private List<Fault> draw(Random random) {
     Set<Fault> drawn = new LinkedHashSet<>();
     if (roundsUntilLasting-- == 0 && !lasting.isEmpty()) {
       drawn.add(lasting.get(random.nextInt(lasting.size())));
@@ -108,8 +113,12 @@ public final class Nemesis {
         Collections.shuffle(passing, random);
         deck.addAll(passing);
       }
+      if (deck.element().reshapes() && drawn.stream().anyMatch(Fault::reshapes)) {
+        break;
+      }
       drawn.add(deck.remove());
     }
-    return drawn;
+    // An operation needs a working cluster to begin, and then meets the other fault.
+    return drawn.stream().sorted(comparing(fault -> !fault.reshapes())).toList();
   }
 }

@@ -13,10 +13,16 @@ import java.util.random.RandomGenerator;
  * @param leader a node that led a shard before the fault
  * @param drifter the one node whose clock goes wrong in this run
  */
-record Strike(Testbed bed, RandomGenerator random, List<Integer> order, int leader, int drifter) {
+record Strike(
+    Testbed bed,
+    Reshaper reshaper,
+    RandomGenerator random,
+    List<Integer> order,
+    int leader,
+    int drifter) {
   /** Leaders are the more rewarding victims. */
   int victim() {
-    return random.nextBoolean() ? leader : order.get(0);
+    return random.nextBoolean() && order.contains(leader) ? leader : order.get(0);
   }
 
   List<Integer> minority() {

@@ -3,7 +3,7 @@ package dev.cairn.chaos.network;
 import dev.cairn.consensus.raft.Envelope;
 import dev.cairn.pd.driver.Driver;
 import dev.cairn.pd.driver.Heartbeat;
-import dev.cairn.pd.plan.ClusterView;
+import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.net.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +26,10 @@ public record Frame(int from, int to, byte[] bytes) {
     return Byte.toUnsignedInt(bytes[Integer.BYTES]) == method.id();
   }
 
+  public <Q> Q request(Method<Q, ?> method) {
+    return method.request().decode(payload());
+  }
+
   public boolean isBetweenNodes() {
     return from != CLIENT && to != CLIENT && from != to;
   }
@@ -35,11 +39,10 @@ public record Frame(int from, int to, byte[] bytes) {
     return calls(Heartbeat.METHOD)
         || calls(Driver.CHANGE)
         || calls(Driver.CURRENT)
+        || calls(Driver.DIRECT)
         || RAFT.stream()
             .anyMatch(
-                method ->
-                    calls(method)
-                        && method.request().decode(payload()).group() == ClusterView.DRIVER_GROUP);
+                method -> calls(method) && request(method).group() == ClusterMap.DRIVER_GROUP);
   }
 
   byte[] payload() {

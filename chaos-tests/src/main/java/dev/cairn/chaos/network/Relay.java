@@ -1,7 +1,5 @@
 package dev.cairn.chaos.network;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.protocol.net.Address;
@@ -20,10 +18,11 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +34,13 @@ public final class Relay implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("relay", true), NioIoHandler.newFactory());
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
-  private final IntUnaryOperator nodeOfId;
+  private final Map<Integer, Integer> nodesById = new ConcurrentHashMap<>();
 
-  /** A relay that finds the node, counted from 0, behind the id in a handshake. */
-  public Relay(IntUnaryOperator nodeOfId) {
-    this.nodeOfId = nodeOfId;
+  /**
+   * The node, counted from 0, of each id that has been called. A node keeps its address for life.
+   */
+  public Map<Integer, Integer> nodesById() {
+    return Map.copyOf(nodesById);
   }
 
   /** Passes on to a node whatever connects to {@code front}. */
@@ -74,12 +75,8 @@ public final class Relay implements AutoCloseable {
   }
 
   private void connect(Channel caller, int node, Address back) {
-    AtomicReference<@Nullable Integer> from = new AtomicReference<>();
-    Pipe replies =
-        new Pipe(
-            caller,
-            rules,
-            bytes -> new Frame(node, requireNonNullElse(from.get(), Frame.CLIENT), bytes));
+    AtomicReference<@Nullable Hello> hello = new AtomicReference<>();
+    Pipe replies = new Pipe(caller, rules, bytes -> new Frame(node, callerOf(hello.get()), bytes));
     ChannelFuture connecting =
         new Bootstrap()
             .group(loop)
@@ -95,8 +92,8 @@ public final class Relay implements AutoCloseable {
           Function<byte[], Frame> requests =
               bytes ->
                   new Frame(
-                      requireNonNull(
-                          from.updateAndGet(known -> known != null ? known : callerIn(bytes))),
+                      callerOf(
+                          hello.updateAndGet(known -> known != null ? known : read(bytes, node))),
                       node,
                       bytes);
           caller.pipeline().addLast(new Pipe(connecting.channel(), rules, requests));
@@ -104,8 +101,16 @@ public final class Relay implements AutoCloseable {
         });
   }
 
-  private int callerIn(byte[] greeting) {
-    int id = MessageType.of(Hello.class).decode(new Frame(0, 0, greeting).payload()).callerNode();
-    return id == 0 ? Frame.CLIENT : nodeOfId.applyAsInt(id);
+  private Hello read(byte[] greeting, int node) {
+    Hello hello = MessageType.of(Hello.class).decode(new Frame(0, 0, greeting).payload());
+    if (hello.targetNode() != 0) {
+      nodesById.put(hello.targetNode(), node);
+    }
+    return hello;
+  }
+
+  /** A node that has only just joined passes for a client, until another calls it. */
+  private int callerOf(@Nullable Hello hello) {
+    return hello == null ? Frame.CLIENT : nodesById.getOrDefault(hello.callerNode(), Frame.CLIENT);
   }
 }

@@ -25,9 +25,10 @@ public record Plan(
     if (nodes < 1 || nodes > 9 || duration.isZero()) {
       throw new IllegalArgumentException("--nodes lies between 1 and 9, and --duration above zero");
     } else if (nodes < 3
-        && faults.stream().anyMatch(fault -> fault.isLasting() || fault == Fault.CLOCK)) {
+        && faults.stream()
+            .anyMatch(fault -> fault.isLasting() || fault == Fault.CLOCK || needsSpare(fault))) {
       throw new IllegalArgumentException(
-          "clock, damage and wipe need three nodes or more; choose others with --faults");
+          "clock, damage, wipe, join, drain and move need three nodes or more; choose others with --faults");
     }
   }
 
@@ -36,10 +37,23 @@ public record Plan(
     RandomGenerator random = new SplittableRandom(~seed);
     List<String> flags =
         List.of(
-            "--log-size", List.of("32k", "128k", "32m").get(random.nextInt(3)),
-            "--cache-size", random.nextBoolean() ? "32k" : "64m",
-            "--reads", random.nextInt(4) == 0 ? "quorum" : "lease");
-    return new Setup(nodes, flags, faults.stream().anyMatch(Fault::needsMachine), breakage);
+            "--log-size",
+            List.of("32k", "128k", "32m").get(random.nextInt(3)),
+            "--cache-size",
+            random.nextBoolean() ? "32k" : "64m",
+            "--reads",
+            random.nextInt(4) == 0 ? "quorum" : "lease",
+            "--set",
+            "repair-after="
+                + (random.nextInt(3) == 0 ? "2s" : "5m")
+                + ",snapshot-rate="
+                + (random.nextBoolean() ? "4m" : "1g"));
+    return new Setup(
+        nodes,
+        faults.stream().anyMatch(Plan::needsSpare),
+        flags,
+        faults.stream().anyMatch(Fault::needsMachine),
+        breakage);
   }
 
   /** The command that repeats the run. */
@@ -52,6 +66,10 @@ public record Plan(
             names(workloads),
             names(faults),
             breakage == null ? "" : " --break " + breakage);
+  }
+
+  private static boolean needsSpare(Fault fault) {
+    return fault.reshapes() && fault != Fault.SPLIT;
   }
 
   private static String names(List<?> values) {

@@ -14,10 +14,12 @@ import dev.cairn.chaos.history.Recorder;
 import dev.cairn.chaos.nemesis.Episode;
 import dev.cairn.chaos.nemesis.Fault;
 import dev.cairn.chaos.nemesis.Nemesis;
+import dev.cairn.chaos.testbed.Overdue;
 import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.chaos.workload.Traffic;
 import dev.cairn.chaos.workload.Workload;
 import dev.cairn.consensus.disk.Directories;
+import dev.cairn.protocol.cluster.ClusterStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,11 +27,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A run that has ended. */
 public record Run(Plan plan, History history, List<Episode> episodes, List<Finding> findings) {
   private static final long MAX_RECOVERY_MILLIS = 10_000;
+  private static final Pattern RUNNING_AS = Pattern.compile("Node (\\d+) of cluster");
 
   /** Starts a cluster in an empty directory, harms it under traffic, and judges what happened. */
   public static Run perform(Plan plan, Path directory, Consumer<Episode> progress)
@@ -40,7 +44,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     List<Finding> findings = new ArrayList<>();
     try (Testbed bed = new Testbed(directory, plan.setup());
         Recorder recorder = new Recorder(historyFile);
-        Traffic traffic = new Traffic(bed, plan.workloads(), recorder, plan.seed())) {
+        Traffic traffic = Traffic.on(bed, plan.workloads(), recorder, plan.seed())) {
       Nemesis nemesis =
           new Nemesis(
               bed,
@@ -60,14 +64,23 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
         }
       } while (findings.isEmpty()
           && MICROSECONDS.toMillis(recorder.nowMicros()) < plan.duration().toMillis());
-      if (findings.isEmpty() && traffic.finish()) {
-        findings.addAll(
-            Audit.of(
-                bed,
-                episodes.stream().anyMatch(episode -> episode.faults().containsKey(Fault.WIPE))));
+      if (findings.isEmpty() && traffic.finish(bed.client())) {
+        findings.addAll(Audit.of(bed, ClusterStatus::balanced));
+        if (episodes.stream().anyMatch(episode -> episode.faults().containsKey(Fault.WIPE))
+            && RUNNING_AS
+                    .matcher(bed.log(bed.ruined()))
+                    .results()
+                    .map(line -> line.group(1))
+                    .distinct()
+                    .count()
+                < 2) {
+          findings.add(Finding.invalid("the wiped node " + bed.ruined() + " came back as itself"));
+        }
       } else if (findings.isEmpty()) {
         findings.add(Finding.undecided("the final reads were not answered"));
       }
+    } catch (Overdue e) {
+      findings.add(Finding.invalid(String.valueOf(e.getMessage())));
     }
     History history = History.read(historyFile);
     findings.addAll(Checkers.check(history));

@@ -1,6 +1,8 @@
 package dev.cairn.chaos.testbed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.chaos.machine.Machine;
 import dev.cairn.chaos.network.Relay;
@@ -8,6 +10,9 @@ import dev.cairn.cli.demo.Jvm;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.demo.Ports;
 import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import dev.cairn.consensus.disk.Directories;
+import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.net.Address;
 import java.io.File;
 import java.io.IOException;
@@ -23,6 +28,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -32,6 +39,7 @@ import java.util.stream.IntStream;
  */
 public final class Testbed implements AutoCloseable {
   public static final int NOBODY = -1;
+  private static final long PATIENCE_SECONDS = 90;
 
   private final List<Machine> machines = new ArrayList<>();
   private final Set<Integer> killed = new HashSet<>();
@@ -43,12 +51,16 @@ public final class Testbed implements AutoCloseable {
   private final Cairn client;
   private final Random luck = new Random(1);
 
-  /** The node whose disk was damaged or wiped. The relay's thread reads it too. */
-  private volatile int ruined = NOBODY;
+  /** The node whose disk was damaged or wiped. */
+  private int ruined = NOBODY;
+
+  /** The process that is not part of the cluster at present. */
+  private int vacant;
 
   /** Starts a healthy cluster. */
   public Testbed(Path directory, Setup setup) throws IOException, InterruptedException {
-    int nodes = setup.nodes();
+    int nodes = setup.nodes() + (setup.spare() ? 1 : 0);
+    this.vacant = setup.spare() ? setup.nodes() : NOBODY;
     List<Integer> ports = Ports.free(2 * nodes);
     List<Address> fronts =
         ports.stream().skip(nodes).map(port -> new Address("127.0.0.1", port)).toList();
@@ -56,6 +68,7 @@ public final class Testbed implements AutoCloseable {
     this.cluster =
         LocalCluster.in(directory)
             .ports(ports.subList(0, nodes))
+            .founders(setup.nodes())
             .advertised(fronts)
             // Nodes live for seconds, so the optimising compiler would only take cores from them.
             .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
@@ -72,8 +85,7 @@ public final class Testbed implements AutoCloseable {
         machines.add(new Machine(library, cluster.dataDir(node)));
       }
     }
-    // Founders are numbered in the order of --join, and only a wiped node gets a later id.
-    this.relay = new Relay(id -> id <= nodes ? id - 1 : ruined);
+    this.relay = new Relay();
     try {
       for (int node = 0; node < nodes; node++) {
         relay.open(node, fronts.get(node), cluster.address(node));
@@ -101,8 +113,77 @@ public final class Testbed implements AutoCloseable {
     return machines.get(node);
   }
 
+  /** The processes that are part of the cluster, or are joining it. */
   public List<Integer> nodes() {
-    return IntStream.range(0, cluster.size()).boxed().toList();
+    return IntStream.range(0, cluster.size()).filter(node -> node != vacant).boxed().toList();
+  }
+
+  public int vacant() {
+    return vacant;
+  }
+
+  /** The process behind a node id, or {@link #NOBODY} for 0. */
+  public int nodeOf(int id) {
+    if (id != 0 && !relay.nodesById().containsKey(id)) {
+      await("node id " + id + " was called", status -> relay.nodesById().containsKey(id));
+    }
+    return relay.nodesById().getOrDefault(id, NOBODY);
+  }
+
+  /** The latest id of a process. */
+  public int idOf(int node) {
+    return relay.nodesById().entrySet().stream()
+        .filter(known -> known.getValue() == node)
+        .mapToInt(Map.Entry::getKey)
+        .max()
+        .orElseThrow();
+  }
+
+  /** Starts the vacant process, which joins the cluster. */
+  public void admit(int node) {
+    vacant = NOBODY;
+    start(node);
+  }
+
+  /** Has a node removed from the cluster, and leaves its process vacant, with an empty disk. */
+  public void dismiss(int node, Runnable removal) {
+    removal.run();
+    doomed.add(node);
+    kill(List.of(node));
+    doomed.remove(node);
+    vacant = node;
+    try {
+      alterDisk(node, () -> wipe(node));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Waits for the cluster to get somewhere, and restarts a node that meets its damage meanwhile.
+   */
+  public ClusterStatus await(String what, Predicate<ClusterStatus> reached) {
+    String last = "";
+    for (long startNanos = System.nanoTime();
+        NANOSECONDS.toSeconds(System.nanoTime() - startNanos) < PATIENCE_SECONDS; ) {
+      if (ruined != NOBODY
+          && ruined != vacant
+          && !killed.contains(ruined)
+          && !cluster.isRunning(ruined)) {
+        start(ruined);
+      }
+      try {
+        ClusterStatus status = client.admin().status();
+        if (reached.test(status)) {
+          return status;
+        }
+        last = status.toString();
+      } catch (CairnException e) {
+        last = String.valueOf(e.getMessage());
+      }
+      LockSupport.parkNanos(MILLISECONDS.toNanos(50));
+    }
+    throw new Overdue("it took over " + PATIENCE_SECONDS + " s until " + what + ": " + last);
   }
 
   /** A patient client, which the testbed closes. */
@@ -117,7 +198,7 @@ public final class Testbed implements AutoCloseable {
   /** The node that leads each shard, in slot order, or {@link #NOBODY}. */
   public List<Integer> leaders() {
     return client.admin().status().shards().stream()
-        .map(shard -> shard.group().leader() - 1)
+        .map(shard -> nodeOf(shard.group().leader()))
         .toList();
   }
 
@@ -178,6 +259,16 @@ public final class Testbed implements AutoCloseable {
   public String ruin(int node, Callable<String> harm) throws IOException {
     kill(List.of(node));
     ruined = node;
+    return alterDisk(node, harm);
+  }
+
+  /** Deletes all of a stopped node's files. */
+  public String wipe(int node) throws IOException {
+    Directories.delete(cluster.dataDir(node));
+    return "node " + node;
+  }
+
+  private String alterDisk(int node, Callable<String> harm) throws IOException {
     try {
       return harm.call();
     } catch (Exception e) {
@@ -216,7 +307,8 @@ public final class Testbed implements AutoCloseable {
   /** All that a node has printed. */
   public String log(int node) {
     try {
-      return new String(Files.readAllBytes(cluster.logFile(node)), UTF_8);
+      Path file = cluster.logFile(node);
+      return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

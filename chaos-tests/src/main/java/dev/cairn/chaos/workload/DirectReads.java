@@ -28,10 +28,13 @@ final class DirectReads implements AutoCloseable {
   private static final long INTERVAL_MILLIS = 40;
   private static final long TIMEOUT_MILLIS = 6_000;
 
+  /** Seldom, so that after a split the reads take the old route for a while. */
+  private static final long ROUTES_MILLIS = 3_000;
+
   private final Network network = new Network("direct-reads", 1);
   private final Registers registers;
   private final Recorder recorder;
-  private final ClusterMap map;
+  private volatile ClusterMap map;
 
   DirectReads(List<Address> nodes, Registers registers, Recorder recorder) {
     this.registers = registers;
@@ -44,6 +47,17 @@ final class DirectReads implements AutoCloseable {
             .loop()
             .scheduleWithFixedDelay(
                 () -> links.forEach(this::read), 0, INTERVAL_MILLIS, MILLISECONDS);
+    var unusedToo =
+        network
+            .loop()
+            .scheduleWithFixedDelay(
+                () -> links.forEach(this::learnRoutes), ROUTES_MILLIS, ROUTES_MILLIS, MILLISECONDS);
+  }
+
+  private void learnRoutes(Link node) {
+    var unused =
+        node.call(Routes.METHOD, Method.NONE, TIMEOUT_MILLIS)
+            .thenAccept(routes -> map = map.withNewsOf(routes.map().shards()));
   }
 
   private void read(Link node) {
@@ -51,12 +65,7 @@ final class DirectReads implements AutoCloseable {
     Read get =
         new Read.Get(
             map.namespace(NamespaceInfo.DEFAULT).orElseThrow().generation(), key.getBytes(UTF_8));
-    int shard =
-        map.shards().stream()
-            .filter(info -> info.slots().contains(get.slot()))
-            .findAny()
-            .orElseThrow()
-            .id();
+    int shard = map.shardAt(get.slot()).id();
     Recorder.Call call = recorder.invoke(-1 - recorder.newProcess(), "read", key, null);
     var unused =
         node.call(Reads.METHOD, new Reads(shard, List.of(get)), TIMEOUT_MILLIS)

@@ -9,6 +9,7 @@ import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.net.Address;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,14 +39,19 @@ public final class Traffic implements AutoCloseable {
   private final List<Generator> generators;
   private final List<DirectReads> directReads = new ArrayList<>();
   private final List<CompletableFuture<Void>> workers = new ArrayList<>();
-  private final Testbed bed;
+  private final List<Cairn> own = new ArrayList<>();
   private final Recorder recorder;
   private volatile boolean stopped;
 
-  public Traffic(Testbed bed, Collection<Workload> workloads, Recorder recorder, long seed) {
-    this.bed = bed;
+  /** Traffic through some clients, and reads that go straight to some addresses. */
+  public Traffic(
+      List<Cairn> clients,
+      List<Address> direct,
+      Collection<Workload> workloads,
+      Recorder recorder,
+      long seed) {
     this.recorder = recorder;
-    this.clients = TIMEOUTS.stream().map(this::connect).toList();
+    this.clients = clients;
     this.generators = workloads.stream().map(Workload::generator).toList();
     SplittableRandom seeds = new SplittableRandom(seed);
     for (Generator generator : generators) {
@@ -53,12 +59,25 @@ public final class Traffic implements AutoCloseable {
         Caller caller = new Caller(client, recorder, seeds.split());
         workers.add(CompletableFuture.runAsync(() -> work(generator, caller), threads));
       }
-      if (generator instanceof Registers registers) {
-        directReads.add(
-            new DirectReads(
-                bed.nodes().stream().map(bed.cluster()::address).toList(), registers, recorder));
+      if (generator instanceof Registers registers && !direct.isEmpty()) {
+        directReads.add(new DirectReads(direct, registers, recorder));
       }
     }
+  }
+
+  /** Traffic through clients of its own, which differ in their patience. */
+  public static Traffic on(
+      Testbed bed, Collection<Workload> workloads, Recorder recorder, long seed) {
+    List<Cairn> clients = TIMEOUTS.stream().map(timeout -> connect(bed, timeout)).toList();
+    Traffic traffic =
+        new Traffic(
+            clients,
+            IntStream.range(0, bed.cluster().size()).mapToObj(bed.cluster()::address).toList(),
+            workloads,
+            recorder,
+            seed);
+    traffic.own.addAll(clients);
+    return traffic;
   }
 
   /** Whether each client can write and read in every shard, and reach the placement driver, now. */
@@ -79,9 +98,9 @@ public final class Traffic implements AutoCloseable {
   }
 
   /** Stops, then reads everything that was written, and says whether it could. */
-  public boolean finish() {
+  public boolean finish(Cairn patient) {
     close();
-    Caller reader = new Caller(bed.client(), recorder, new SplittableRandom());
+    Caller reader = new Caller(patient, recorder, new SplittableRandom());
     return generators.stream().allMatch(generator -> generator.finish(reader));
   }
 
@@ -94,7 +113,7 @@ public final class Traffic implements AutoCloseable {
       try {
         workers.forEach(CompletableFuture::join);
       } finally {
-        clients.forEach(Cairn::close);
+        own.forEach(Cairn::close);
       }
     }
   }
@@ -107,7 +126,7 @@ public final class Traffic implements AutoCloseable {
   }
 
   /** The shortest time-out is also short for a first connection on a busy machine. */
-  private Cairn connect(Duration timeout) {
+  private static Cairn connect(Testbed bed, Duration timeout) {
     for (int triesLeft = 20; ; triesLeft--) {
       try {
         return bed.connect(timeout);

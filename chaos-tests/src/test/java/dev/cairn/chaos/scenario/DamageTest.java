@@ -3,13 +3,13 @@ package dev.cairn.chaos.scenario;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.cairn.chaos.run.Audit;
 import dev.cairn.chaos.testbed.Setup;
 import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.client.Namespace;
 import dev.cairn.pd.formation.DataDirectory;
+import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.store.Store;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -26,40 +26,39 @@ import org.rocksdb.RocksDB;
 
 class DamageTest {
   @Test
-  void aNodeWithDamagedDataOrLogIsKeptOut(@TempDir Path directory) throws Exception {
+  void aNodeWithDamagedDataOrLogIsRebuiltUnderANewId(@TempDir Path directory) throws Exception {
     try (Testbed bed =
-        new Testbed(directory, new Setup(3, List.of("--shards", "1"), false, null))) {
+        new Testbed(
+            directory,
+            new Setup(3, false, List.of("--shards", "1", "--set", "balance=off"), false, null))) {
       Random random = new Random(1);
       Map<String, String> entries =
           IntStream.range(0, 2_000)
               .boxed()
               .collect(toMap(i -> "key" + i, i -> new BigInteger(800, random).toString(36)));
       bed.client().namespace("default").putAll(entries);
-      assertThat(Audit.of(bed, false)).isEmpty();
+      assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
       bed.stop(2);
       bed.ruin(2, () -> flipInLargest(bed.cluster().dataDir(2).resolve("store/ldb")));
 
       bed.heal();
-      await()
-          .atMost(Scenarios.PATIENCE)
-          .until(() -> Audit.of(bed, false).isEmpty() && !bed.cluster().isRunning(2));
-      assertThat(bed.log(2)).contains("checksum mismatch");
-      bed.start(2);
-      assertThat(bed.cluster().onExit(2).join()).isEqualTo(1);
-      assertThat(bed.log(2)).contains("is damaged, as");
+      assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
+      assertThat(bed.log(2)).contains("checksum mismatch", "Node 4 of cluster");
+      assertThat(bed.cluster().dataDir(2).resolve("damaged-3/store")).isDirectory();
 
-      bed.kill(List.of(1));
-      flipInLargest(bed.cluster().dataDir(1).resolve("log"));
-      bed.start(1);
-      assertThat(bed.cluster().onExit(1).join()).isEqualTo(1);
+      bed.ruin(1, () -> flipInLargest(bed.cluster().dataDir(1).resolve("log")));
+      bed.heal();
+      assertThat(Audit.of(bed, status -> status.healthy() && status.node(5).isPresent())).isEmpty();
       assertThat(bed.log(1)).contains("is damaged: it is shorter than it was");
+      bed.kill(List.of(0));
+      assertThat(bed.client().namespace("default").getAll(entries.keySet())).hasSameSizeAs(entries);
     }
   }
 
   @Test
   void aNodeWhoseDataLostWhatItsLogHasDroppedIsKeptOut(@TempDir Path directory) throws Exception {
     try (Testbed bed =
-        new Testbed(directory, new Setup(1, List.of("--log-size", "16k"), false, null))) {
+        new Testbed(directory, new Setup(1, false, List.of("--log-size", "16k"), false, null))) {
       Path dataDir = bed.cluster().dataDir(0);
       Namespace<String, String> data = bed.client().namespace("default");
       IntStream.range(0, 50).forEach(i -> data.put("key" + i, "x".repeat(20_000)));
@@ -72,7 +71,7 @@ class DamageTest {
       bed.start(0);
 
       assertThat(bed.cluster().onExit(0).join()).isEqualTo(1);
-      assertThat(bed.log(0)).contains("older than its log allows");
+      assertThat(bed.log(0)).contains("older than its log allows", "no other node has its data");
     }
   }
 

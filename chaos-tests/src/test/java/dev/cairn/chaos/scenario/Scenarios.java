@@ -11,6 +11,7 @@ import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.consensus.raft.Envelope;
+import dev.cairn.protocol.cluster.ClusterStatus;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +44,12 @@ abstract class Scenarios {
     bed =
         new Testbed(
             directory,
-            new Setup(3, List.of("--shards", "1", "--log-size", "64k"), preloaded(), null));
+            new Setup(
+                3,
+                false,
+                List.of("--shards", "1", "--set", "balance=off", "--log-size", "64k"),
+                preloaded(),
+                null));
     data = bed.client().namespace("default");
   }
 
@@ -58,7 +64,7 @@ abstract class Scenarios {
   void healAndAudit() {
     bed.setClocksRight();
     bed.heal();
-    assertThat(Audit.of(bed, false)).isEmpty();
+    assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
   }
 
   @AfterAll
@@ -86,7 +92,7 @@ abstract class Scenarios {
   void promote(int node) {
     bed.relay().liftAll();
     bed.cluster().awaitHealthy();
-    assertThat(Audit.of(bed, false)).isEmpty();
+    assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
     bed.relay()
         .impose(
             Rule.reset(

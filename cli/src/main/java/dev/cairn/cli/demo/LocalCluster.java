@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.cairn.cli.admin.Goal;
+import dev.cairn.cli.admin.Watch;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.protocol.cluster.ClusterStatus;
@@ -39,6 +40,7 @@ public final class LocalCluster implements AutoCloseable {
 
   private final Path directory;
   private final List<Integer> ports;
+  private final int founders;
   private final List<String> jvmOptions;
   private final List<String> serverFlags;
   private final List<Address> advertised;
@@ -50,9 +52,13 @@ public final class LocalCluster implements AutoCloseable {
 
   private boolean closed;
 
+  /** Once the founders have started, a node may find the cluster through any other. */
+  private volatile boolean founded;
+
   private LocalCluster(Builder builder) {
     this.directory = builder.directory;
     this.ports = builder.ports.isEmpty() ? Ports.free(builder.nodes) : builder.ports;
+    this.founders = Math.min(builder.founders, ports.size());
     this.jvmOptions = builder.jvmOptions;
     this.serverFlags = builder.serverFlags;
     this.advertised = builder.advertised;
@@ -75,7 +81,11 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Where others reach each node, separated by commas. */
   public String addresses() {
-    return IntStream.range(0, size())
+    return addresses(size());
+  }
+
+  private String addresses(int nodes) {
+    return IntStream.range(0, nodes)
         .mapToObj(i -> (advertised.isEmpty() ? address(i) : advertised.get(i)).toString())
         .collect(joining(","));
   }
@@ -93,7 +103,12 @@ public final class LocalCluster implements AutoCloseable {
   public List<String> arguments(int node) {
     List<String> arguments = new ArrayList<>();
     arguments.addAll(List.of("server", "--data-dir", dataDir(node).toString()));
-    arguments.addAll(List.of("--listen", address(node).toString(), "--join", addresses()));
+    arguments.addAll(
+        List.of(
+            "--listen",
+            address(node).toString(),
+            "--join",
+            addresses(founded ? size() : founders)));
     if (!advertised.isEmpty()) {
       arguments.addAll(List.of("--advertise", advertised.get(node).toString()));
     }
@@ -101,8 +116,10 @@ public final class LocalCluster implements AutoCloseable {
     return arguments;
   }
 
+  /** Starts the founders. The other nodes join when they are started. */
   public void startAll() {
-    IntStream.range(0, size()).forEach(this::start);
+    IntStream.range(0, founders).forEach(this::start);
+    founded = true;
   }
 
   /** Starts a node's process, without waiting for it to serve. */
@@ -145,7 +162,12 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   public ClusterStatus awaitHealthy() {
-    return awaitHealthy(Goal.DEFAULT_WAIT);
+    return awaitHealthy(Watch.DEFAULT_WAIT);
+  }
+
+  /** As {@link #awaitHealthy(Duration)}, until nothing is left to move either. */
+  public ClusterStatus awaitBalanced(Duration timeout) {
+    return Goal.BALANCED.await(addresses(), timeout, this::checkAlive);
   }
 
   /** Waits until the cluster is healthy, and fails at once if a node ends of its own accord. */
@@ -210,6 +232,7 @@ public final class LocalCluster implements AutoCloseable {
   public static final class Builder {
     private final Path directory;
     private int nodes = 3;
+    private int founders = Integer.MAX_VALUE;
     private List<Integer> ports = List.of();
     private List<String> jvmOptions = List.of();
     private List<String> serverFlags = List.of();
@@ -224,6 +247,12 @@ public final class LocalCluster implements AutoCloseable {
     /** So many nodes, on free ports. */
     public Builder nodes(int nodes) {
       this.nodes = nodes;
+      return this;
+    }
+
+    /** Only the first so many nodes found the cluster. */
+    public Builder founders(int founders) {
+      this.founders = founders;
       return this;
     }
 

@@ -1,25 +1,33 @@
 package dev.cairn.cli.node;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.pd.formation.DataDirectory;
 import dev.cairn.pd.formation.Formation;
+import dev.cairn.pd.formation.Identity;
 import dev.cairn.pd.plan.Candidate;
 import dev.cairn.pd.plan.Roster;
+import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One running node: its port, its data directory and its roles. Thread-safe. */
 public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final long FORMATION_POLL_MILLIS = 100;
 
   private final NodeSettings settings;
@@ -27,8 +35,8 @@ public final class Node implements AutoCloseable {
   private final Services services = new Services();
   private final Network clients = new Network("clients", Math.max(1, cores() / 2));
   private final Network peers = new Network("peers", 1);
-  private final Roles roles = new Roles();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private final Roles roles = new Roles(this::fail);
   private @Nullable Server server;
   private volatile boolean closed;
 
@@ -38,7 +46,8 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Starts a node. An empty one goes on to look for its cluster in the background.
+   * Starts a node. An empty one goes on to look for its cluster in the background, and so does one
+   * that is damaged.
    *
    * @throws IOException with one line that says why it cannot run
    */
@@ -52,6 +61,13 @@ public final class Node implements AutoCloseable {
       if (node != null) {
         node.fail(e);
         node.close();
+        if (e instanceof DiskException disk
+            && disk.isDamage()
+            && node.directory.isCondemned()
+            && node.directory.former().isEmpty()) {
+          LOG.error(disk.getMessage());
+          return start(settings);
+        }
       }
       throw new IOException(e.getMessage(), e);
     }
@@ -81,6 +97,10 @@ public final class Node implements AutoCloseable {
   }
 
   private synchronized void open() throws IOException {
+    if (directory.isRecovering()) {
+      throw new IOException(
+          "the recovery of " + directory.path() + " was cut short; run 'cairn recover' again");
+    }
     Candidate self =
         new Candidate(
             directory.identity().disk(),
@@ -88,8 +108,10 @@ public final class Node implements AutoCloseable {
             settings.zone(),
             settings.roles(),
             cores(),
-            settings.shards());
-    Formation formation = new Formation(directory, self, settings.join(), peers);
+            settings.shards(),
+            settings.clusterSettings(),
+            directory.former().map(Identity::nodeId).orElse(0));
+    Formation formation = new Formation(directory, self, contacts(), peers);
     formation.serve(services);
     server =
         new Server(
@@ -99,10 +121,31 @@ public final class Node implements AutoCloseable {
       try (formation) {
         formation.refuseIfAstray();
       }
-      roles.start(settings, directory, services, peers, this::fail);
+      roles.start(settings, directory, services, peers);
     } else {
       new DefaultThreadFactory("formation", true).newThread(() -> form(formation)).start();
     }
+  }
+
+  /** A damaged node asks all that it knows of to be taken in anew. */
+  private List<Address> contacts() throws IOException {
+    Optional<Identity> former = directory.former();
+    if (former.isEmpty()) {
+      return settings.join();
+    }
+    List<Address> others =
+        Stream.concat(
+                settings.join().stream(),
+                new NodeFiles(directory.path()).formerPeers(former.get()).stream())
+            .filter(address -> !address.equals(settings.advertise()))
+            .distinct()
+            .toList();
+    if (others.isEmpty()) {
+      throw directory.damaged("no other node has its data");
+    }
+    LOG.warn(
+        "Node {} is damaged, and joins its cluster again as a new node", former.get().nodeId());
+    return others;
   }
 
   private void form(Formation formation) {
@@ -115,15 +158,23 @@ public final class Node implements AutoCloseable {
         }
         LockSupport.parkNanos(MILLISECONDS.toNanos(FORMATION_POLL_MILLIS));
       }
-    } catch (RuntimeException | Error e) {
+    } catch (IOException | RuntimeException | Error e) {
       fail(e);
     }
   }
 
-  private synchronized void enrol(Roster roster) {
+  private synchronized void enrol(Roster roster) throws IOException {
     if (!closed) {
-      Roles.create(directory, roster);
-      roles.start(settings, directory, services, peers, this::fail);
+      Optional<Identity> former = directory.former();
+      if (former.isPresent()) {
+        LOG.warn(
+            "The damaged files are in {}; delete them once the cluster is healthy",
+            directory.setAside(former.get()));
+      }
+      new NodeFiles(directory.path())
+          .create(roster, requireNonNull(roster.nodesByDisk().get(directory.identity().disk())));
+      directory.enrol(roster);
+      roles.start(settings, directory, services, peers);
     }
   }
 

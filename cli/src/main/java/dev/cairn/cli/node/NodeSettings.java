@@ -1,9 +1,11 @@
 package dev.cairn.cli.node;
 
+import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.net.Address;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -14,6 +16,7 @@ import java.util.Set;
  * @param cacheBytes the size of the read cache
  * @param logBytes how much a shard logs before its data is flushed and its log is cut
  * @param shards the number of shards if this node founds a cluster, or 0 to go by the cores
+ * @param clusterSettings what a cluster starts with if this node founds it
  * @param leaseReads whether a lease may stand in for a quorum round before a read
  */
 public record NodeSettings(
@@ -26,4 +29,5 @@ public record NodeSettings(
     long cacheBytes,
     long logBytes,
     int shards,
+    Map<ClusterSetting, Long> clusterSettings,
     boolean leaseReads) {}

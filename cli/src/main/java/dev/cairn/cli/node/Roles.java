@@ -1,27 +1,39 @@
 package dev.cairn.cli.node;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.peer.Greetings;
 import dev.cairn.consensus.peer.Peers;
 import dev.cairn.consensus.raft.Replicas;
+import dev.cairn.consensus.snapshot.Throttle;
 import dev.cairn.consensus.time.Clocks;
 import dev.cairn.consensus.time.ClusterClock;
 import dev.cairn.pd.driver.Driver;
+import dev.cairn.pd.driver.Seat;
 import dev.cairn.pd.formation.DataDirectory;
+import dev.cairn.pd.member.Host;
 import dev.cairn.pd.member.KnownMap;
 import dev.cairn.pd.member.Member;
-import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.store.Store;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,53 +42,40 @@ import org.slf4j.LoggerFactory;
 /** The parts of a node that run once it belongs to a cluster. */
 final class Roles implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
-  private static final String LOG_DIRECTORY = "log";
-  private static final String STORE_DIRECTORY = "store";
-  private static final String DRIVER_FILE = "DRIVER";
-  private static final String MAP_FILE = "MAP";
+  private static final long KEEPER_STOP_SECONDS = 30;
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("node-timer", true));
+  private final ScheduledExecutorService timer = thread("node-timer");
+  private final ScheduledExecutorService steering = thread("placement-driver");
+  private final ScheduledExecutorService keeping = thread("node-keeper");
+  private final Consumer<Throwable> onFatal;
   private @Nullable SharedLog log;
   private @Nullable Store store;
   private @Nullable Replicas replicas;
 
-  /** Lays out an empty node's storage, and only then makes it part of the cluster. */
-  static void create(DataDirectory directory, Roster roster) {
-    int self = requireNonNull(roster.nodesByDisk().get(directory.identity().disk()));
-    Path path = directory.path();
-    new SharedLog(path.resolve(LOG_DIRECTORY), true, fatal -> {}).close();
-    Store.create(
-        path.resolve(STORE_DIRECTORY),
-        roster.map().shards().stream().filter(shard -> shard.nodes().contains(self)).toList());
-    if (drives(roster.map(), self)) {
-      Driver.create(path.resolve(DRIVER_FILE), roster);
-    }
-    directory.enrol(roster);
+  Roles(Consumer<Throwable> onFatal) {
+    this.onFatal = onFatal;
   }
 
   /** If this fails, closing frees what it had opened. */
-  void start(
-      NodeSettings settings,
-      DataDirectory directory,
-      Services services,
-      Network network,
-      Consumer<Throwable> onFatal) {
-    Path path = directory.path();
+  void start(NodeSettings settings, DataDirectory directory, Services services, Network network)
+      throws IOException {
+    NodeFiles files = new NodeFiles(directory.path());
     ClusterMap first = directory.identity().firstMap();
     int self = directory.identity().nodeId();
     Clocks clocks = Clocks.SYSTEM;
-
     Peers peers = new Peers(network, first.clusterId(), self);
-    KnownMap map = new KnownMap(path.resolve(MAP_FILE), first, peers, settings.advertise());
+    KnownMap map = new KnownMap(files.map(), first, peers, settings.advertise());
+    if (map.saysRemoved()) {
+      throw removed(self);
+    }
     ClusterClock clock =
         new ClusterClock(
             clocks,
-            () -> map.get().nodes().size(),
+            () -> map.get().presentNodes().size(),
             map.get().shards().stream().allMatch(shard -> shard.nodes().equals(List.of(self))));
-
-    log = new SharedLog(path.resolve(LOG_DIRECTORY), false, onFatal);
-    store = new Store(path.resolve(STORE_DIRECTORY), cacheBytes(settings), onFatal);
+    log = new SharedLog(files.log(), false, onFatal);
+    store = new Store(files.store(), cacheBytes(settings), onFatal);
+    Throttle throttle = new Throttle(() -> map.get().get(ClusterSetting.SNAPSHOT_RATE));
     replicas =
         new Replicas(
             new Replicas.Parts(
@@ -88,22 +87,23 @@ final class Roles implements AutoCloseable {
                 clocks,
                 settings.leaseReads(),
                 settings.logBytes(),
+                throttle,
                 onFatal),
             services);
-    if (drives(first, self)) {
-      new Driver(path.resolve(DRIVER_FILE), replicas, clocks).serve(services);
-    }
-    store.start(replicas, clock, services);
+    Parts parts = new Parts(store, new Seat(files.driver(), replicas), replicas);
+    store.start(replicas, clock, services, this::keep);
+    parts.startReplicas(map.get());
+    new Driver(parts.seat, clocks, steering).start(services);
     services.identify(first.clusterId(), self);
     new Greetings(peers, settings.advertise(), settings.join(), clocks, clock)
         .start(services, timer);
-    new Member(map, replicas, peers, clock, timer).start(services, onFatal);
+    new Member(map, replicas, peers, clock, parts, timer).start(services);
     LOG.info("Node {} of cluster {} is running on {}", self, first.clusterId(), settings.listen());
   }
 
   /** Gives leaderships away and stops in good order. */
   void retire() {
-    timer.shutdown();
+    stopThreads();
     if (replicas != null && store != null) {
       replicas.handOver();
       replicas.close();
@@ -113,7 +113,7 @@ final class Roles implements AutoCloseable {
 
   @Override
   public void close() {
-    timer.shutdown();
+    stopThreads();
     if (replicas != null) {
       replicas.close();
     }
@@ -125,8 +125,43 @@ final class Roles implements AutoCloseable {
     }
   }
 
-  private static boolean drives(ClusterMap map, int node) {
-    return map.drivers().stream().anyMatch(driver -> driver.node() == node);
+  /** Once the keeper has ended, no further replica starts. */
+  private void stopThreads() {
+    List.of(timer, steering, keeping).forEach(ExecutorService::shutdown);
+    try {
+      var unused = keeping.awaitTermination(KEEPER_STOP_SECONDS, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Work that is left undone at a stop is done at the next start. */
+  private void keep(Runnable work) {
+    try {
+      keeping.execute(
+          () -> {
+            try {
+              work.run();
+            } catch (RuntimeException | Error e) {
+              onFatal.accept(e);
+            }
+          });
+    } catch (RejectedExecutionException stopping) {
+      LOG.debug("The node is stopping, and starts no replica");
+    }
+  }
+
+  private static IOException removed(int self) {
+    return new IOException(
+        "node "
+            + self
+            + " has been removed from its cluster; to join again, start with an empty data directory");
+  }
+
+  private static ScheduledExecutorService thread(String name) {
+    var thread = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory(name, true));
+    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    return thread;
   }
 
   private static long cacheBytes(NodeSettings settings) {
@@ -135,5 +170,61 @@ final class Roles implements AutoCloseable {
       LOG.info("The cache is held to {} MiB, a third of the heap", affordable >> 20);
     }
     return Math.min(settings.cacheBytes(), affordable);
+  }
+
+  /** The holders of replicas, which follow the map on the keeper's thread. */
+  private final class Parts implements Host {
+    private final AtomicReference<@Nullable ClusterMap> toFollow = new AtomicReference<>();
+    private final Store shards;
+    private final Seat seat;
+    private final Replicas running;
+
+    Parts(Store shards, Seat seat, Replicas running) {
+      this.shards = shards;
+      this.seat = seat;
+      this.running = running;
+    }
+
+    /** Waits, so that damage is found before the node serves. */
+    void startReplicas(ClusterMap map) {
+      try {
+        CompletableFuture.runAsync(() -> followNow(map), keeping).join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof DiskException disk ? disk : e;
+      }
+    }
+
+    @Override
+    public List<ShardInfo> shards() {
+      return shards.shards();
+    }
+
+    @Override
+    public StoreReport report() {
+      return shards.report();
+    }
+
+    @Override
+    public void follow(ClusterMap map) {
+      if (toFollow.getAndSet(map) == null) {
+        keep(() -> followNow(requireNonNull(toFollow.getAndSet(null))));
+      }
+    }
+
+    @Override
+    public void onRemoved() {
+      running.handOver();
+      onFatal.accept(removed(running.self()));
+    }
+
+    @Override
+    public void onFatal(Throwable cause) {
+      onFatal.accept(cause);
+    }
+
+    private void followNow(ClusterMap map) {
+      seat.follow(map);
+      shards.follow(map);
+    }
   }
 }

@@ -3,9 +3,12 @@ package dev.cairn.cli.options;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.client.Cairn;
+import dev.cairn.client.Placement;
+import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.net.Address;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,11 +39,28 @@ public class ClusterOptions extends CommonOptions {
   @Option(
       names = "--timeout",
       paramLabel = "D",
-      description = "The deadline of each operation. Default: 10s, and 60s for a wait.")
+      description =
+          "The deadline of each operation. Default: 10s, and 60s without progress for a wait.")
   private @Nullable Duration timeout;
 
   public Cairn connect() {
     return Cairn.builder().timeout(timeout()).connect(cluster);
+  }
+
+  public ClusterStatus status() {
+    try (Cairn cairn = connect()) {
+      return cairn.admin().status();
+    }
+  }
+
+  public void steer(Consumer<Placement> directive) {
+    try (Cairn cairn = connect()) {
+      directive.accept(cairn.admin().placement());
+    }
+  }
+
+  public boolean hasTimeout() {
+    return timeout != null;
   }
 
   /** The addresses as given, separated by commas. */

@@ -36,8 +36,22 @@ public final class Units {
 
   /** The duration as a user would write it. */
   public static String format(Duration duration) {
-    long millis = duration.toMillis();
-    return millis % 1_000 == 0 ? millis / 1_000 + "s" : millis + "ms";
+    return format(duration.toMillis(), MILLIS);
+  }
+
+  /** The size as a user would write it. */
+  public static String formatBytes(long bytes) {
+    return format(bytes, BYTES);
+  }
+
+  /** In the largest unit that leaves a whole number. */
+  private static String format(long amount, Map<String, Long> units) {
+    var unit =
+        units.entrySet().stream()
+            .filter(each -> amount % each.getValue() == 0)
+            .max(Map.Entry.comparingByValue())
+            .orElseThrow();
+    return amount / unit.getValue() + unit.getKey();
   }
 
   private static long parse(String text, Map<String, Long> units, String expected) {

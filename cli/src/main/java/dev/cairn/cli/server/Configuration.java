@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.cairn.cli.node.NodeSettings;
 import dev.cairn.cli.options.ClusterOptions;
+import dev.cairn.cli.options.SettingText;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
@@ -14,6 +15,7 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Checks what the user has set, and fills in the defaults. */
@@ -49,6 +51,7 @@ final class Configuration {
         settings.get(Setting.CACHE_SIZE, Units::bytes).orElse(DEFAULT_CACHE_BYTES),
         settings.get(Setting.LOG_SIZE, Configuration::logBytes).orElse(DEFAULT_LOG_BYTES),
         settings.get(Setting.SHARDS, Configuration::shards).orElse(0),
+        settings.get(Setting.SET, SettingText::parseAll).orElse(Map.of()),
         settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true));
   }
 

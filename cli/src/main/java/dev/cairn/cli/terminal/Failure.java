@@ -49,6 +49,8 @@ public final class Failure extends RuntimeException {
       case INVALID -> new Failure(Exit.BAD_INPUT, cause);
       case NO_SUCH_NAMESPACE ->
           new Failure(Exit.NOT_FOUND, cause + "; create it with 'cairn namespace create'");
+      case NOT_FOUND -> new Failure(Exit.NOT_FOUND, cause);
+      case REFUSED -> new Failure(Exit.CONDITION_NOT_MET, cause);
       case BUSY -> new Failure(Exit.UNAVAILABLE, cause + "; try again, or raise --timeout");
       case FULL ->
           new Failure(Exit.UNAVAILABLE, cause + "; delete keys, or free space on that node");

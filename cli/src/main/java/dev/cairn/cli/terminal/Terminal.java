@@ -1,14 +1,18 @@
 package dev.cairn.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.wrapped.ProgressBarWrappedInputStream;
@@ -90,6 +94,25 @@ public final class Terminal {
   /** Prints one line on stderr, with any control characters escaped. */
   public void note(String line) {
     err.println(Text.printable(line));
+  }
+
+  /** As {@link #note}, while a bar is being drawn. */
+  public void noteAboveProgress(String line) {
+    err.println((errIsScreen ? "\r\033[K" : "") + Text.printable(line));
+  }
+
+  /** Asks on stderr, and gives the next line of stdin, which is empty at its end. */
+  public String ask(String question) {
+    err.print(Text.printable(question));
+    try {
+      String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+      if (answer == null || !errIsScreen) {
+        err.println();
+      }
+      return requireNonNullElse(answer, "").strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Says on stderr why the command failed. */

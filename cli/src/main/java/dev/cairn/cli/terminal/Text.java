@@ -66,6 +66,13 @@ public final class Text {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 
+  /** For instance "12.3 MiB". */
+  public static String size(long bytes) {
+    int power = Math.max(1, Math.min((63 - Long.numberOfLeadingZeros(bytes)) / 10, 4));
+    return String.format(
+        Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), "KMGT".charAt(power - 1));
+  }
+
   /** The items, separated by commas. */
   public static String list(Collection<?> items) {
     return items.stream().map(Object::toString).collect(joining(","));

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.cairn.cli.OnOneCluster;
-import dev.cairn.cli.admin.Goal;
+import dev.cairn.cli.admin.Watch;
 import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Bounds;
 import dev.cairn.client.Cairn;
@@ -80,7 +80,7 @@ class ClientTest extends OnOneCluster {
   void leadersAreSpreadEvenly() {
     assertThat(
             await()
-                .atMost(Goal.DEFAULT_WAIT)
+                .atMost(Watch.DEFAULT_WAIT)
                 .until(cairn.admin()::status, ClusterStatus::balanced)
                 .nodes())
         .allSatisfy(node -> assertThat(node.leaders()).isEqualTo(node.replicas() / 3));

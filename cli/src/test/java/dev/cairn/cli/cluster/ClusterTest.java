@@ -1,6 +1,7 @@
 package dev.cairn.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.client.Cairn;
@@ -24,15 +25,32 @@ abstract class ClusterTest {
 
   /** Starts a cluster, and connects a patient client that is told of one node only. */
   void start(int nodes, String... flags) {
+    startWithSpares(nodes, 0, flags);
+  }
+
+  void startWithSpares(int founders, int spares, String... flags) {
     cluster =
         LocalCluster.in(directory)
-            .nodes(nodes)
+            .nodes(founders + spares)
+            .founders(founders)
             .jvmOptions(QUICK_JVM, "-Xmx512m")
             .serverFlags(flags)
             .build();
     cluster.startAll();
     cluster.awaitHealthy();
     connect();
+  }
+
+  /** Starts an empty node, and waits until it is part of the cluster. */
+  void join(int node) {
+    cluster.start(node);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                cairn.admin().status().nodes().stream()
+                    .anyMatch(
+                        each -> each.up() && each.info().address().equals(cluster.address(node))));
   }
 
   void connect() {

@@ -71,7 +71,7 @@ class CrashTest extends ClusterTest {
   @ParameterizedTest
   @ValueSource(strings = {"lease", "quorum"})
   void aMinorityRefusesReadsAndWrites(String reads) {
-    start(3, "--shards", "1", "--reads", reads);
+    start(3, "--shards", "1", "--set", "balance=off", "--reads", reads);
     data.put("key", "before");
     assertThat(data.get("key")).map(Entry::value).hasValue("before");
     int survivor = leader();
@@ -98,7 +98,7 @@ class CrashTest extends ClusterTest {
 
   @Test
   void aRestartedLeaderCommitsThroughAFollowerThatLacksMuchOfItsLog() {
-    start(3, "--shards", "1");
+    start(3, "--shards", "1", "--set", "balance=off");
     cluster.kill(1);
     for (int i = 0; i < 25; i++) {
       data.put("large" + i, "x".repeat(1 << 20));
@@ -114,7 +114,7 @@ class CrashTest extends ClusterTest {
 
   @Test
   void aFollowerBehindTheCutLogCatchesUpBySnapshot() throws IOException {
-    start(3, "--shards", "1", "--log-size", "8m");
+    start(3, "--shards", "1", "--set", "balance=off", "--log-size", "8m");
     int leader = leader();
     int behind = (leader + 1) % 3;
     data.putAll(Map.of("changed", "old", "deleted", "old"));

@@ -11,7 +11,6 @@ import dev.cairn.client.CairnException;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.consensus.disk.Directories;
-import dev.cairn.protocol.cluster.ClusterStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +36,7 @@ class IdentityTest extends ClusterTest {
 
   @Test
   void aWipedNodeCannotOutvoteTheOnlyCopyOfAWrite() throws IOException {
-    start(3, "--shards", "1");
+    start(3, "--shards", "1", "--set", "balance=off");
     cluster.kill(2);
     data.put("key", "on nodes 0 and 1");
     cluster.kill(0);
@@ -59,10 +58,11 @@ class IdentityTest extends ClusterTest {
         .atMost(Duration.ofMinutes(1))
         .untilAsserted(
             () ->
-                assertThat(cairn.admin().status().nodes())
-                    .filteredOn(ClusterStatus.Node::up)
+                assertThat(cluster.awaitHealthy().nodes())
+                    .as("replaced at once, and taken off the list")
                     .map(node -> node.info().id())
                     .containsExactly(1, 3, 4));
+    assertReplicasAgree();
   }
 
   @Test

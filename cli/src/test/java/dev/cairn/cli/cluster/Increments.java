@@ -1,5 +1,6 @@
 package dev.cairn.cli.cluster;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** Steady increments of a few counters from several threads, each of which must succeed. */
@@ -25,6 +27,10 @@ final class Increments {
   private final List<Future<?>> workers = new ArrayList<>();
 
   Increments(Namespace<String, String> namespace) {
+    this(namespace, 0);
+  }
+
+  Increments(Namespace<String, String> namespace, long pauseMillis) {
     for (int i = 0; i < 2 * COUNTERS; i++) {
       int index = i % COUNTERS;
       Counter counter = namespace.counter("counter" + index);
@@ -34,6 +40,7 @@ final class Increments {
                 while (!stopped.get()) {
                   counter.add(1);
                   acknowledged.incrementAndGet(index);
+                  LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
                 }
               }));
     }

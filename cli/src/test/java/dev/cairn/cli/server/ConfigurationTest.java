@@ -37,6 +37,7 @@ class ConfigurationTest {
                 256 << 20,
                 32 << 20,
                 0,
+                Map.of(),
                 true));
     assertThatThrownBy(() -> configure(Map.of(), Map.of())).hasMessageContaining("--data-dir");
   }

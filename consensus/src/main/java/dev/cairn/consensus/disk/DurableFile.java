@@ -23,6 +23,14 @@ public record DurableFile<T>(Path path, MessageType<T> type) {
     }
   }
 
+  public void delete() {
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      throw new DiskException("cannot delete " + path, e);
+    }
+  }
+
   public void write(T message) {
     Path next = path.resolveSibling(path.getFileName() + ".next");
     try {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
@@ -27,6 +28,7 @@ public final class Rocks implements AutoCloseable {
   private final Path directory;
   private final Options options;
   private final RocksDB db;
+  private final CompactRangeOptions compacting = new CompactRangeOptions();
 
   /**
    * Loads RocksDB's native code from a copy in {@code directory}. Left to itself, it would leave a
@@ -61,6 +63,8 @@ public final class Rocks implements AutoCloseable {
         Directories.create(directory);
       }
       this.db = RocksDB.open(options, directory.toString());
+      compacting.setCanceled(
+          false); // Only a flag that exists when a compaction starts can stop it.
     } catch (RocksDBException | IOException e) {
       options.close();
       throw new DiskException("cannot open " + directory, e);
@@ -105,11 +109,29 @@ public final class Rocks implements AutoCloseable {
     return use(open -> open.get(key));
   }
 
+  /** Frees the space of what was deleted between two keys. Blocks until done, or until closed. */
+  public void compact(byte[] from, byte[] before) {
+    runIfOpen(
+        open -> {
+          try {
+            open.compactRange(open.getDefaultColumnFamily(), from, before, compacting);
+          } catch (RocksDBException e) {
+            if (!compacting.canceled()) {
+              throw e;
+            }
+          }
+        });
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (compacting.isOwningHandle()) {
+      compacting.setCanceled(true);
+    }
     guard.writeLock().lock();
     try {
       db.close();
+      compacting.close();
       options.close();
     } finally {
       guard.writeLock().unlock();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *       message leaves, and for the whole term, as that message may arrive at any later time.
  * </ul>
  *
- * <p>The voters are those at the start of the term: whatever changes them must give the lease up.
+ * <p>The voters are those last given to {@link #begin}. While they change, it is not to be used.
  */
 public final class Lease {
   /** The same on every node of a cluster, and below the election timeout. */
@@ -69,10 +69,11 @@ public final class Lease {
             && clocks.wallMillis() - lease.since.wallMillis < USABLE_MILLIS);
   }
 
-  /** Starts the tally for a term, and says false if its lease was already given up. */
+  /** Starts the tally for a term or for new voters, and says false if the lease was given up. */
   public synchronized boolean begin(long inTerm, Set<Integer> otherVoterNodes) {
     if (isCurrent(inTerm)) {
       otherVoters = otherVoterNodes;
+      held = null;
       tally();
     }
     return inTerm != term || !givenUp;

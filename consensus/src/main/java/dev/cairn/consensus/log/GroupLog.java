@@ -144,7 +144,7 @@ final class GroupLog implements LogStorage {
   private boolean startAt(long index, long deleteBefore) {
     firstIndex = index;
     lastIndex = Math.max(lastIndex, index - 1);
-    byte[] stored = Checksums.seal(ByteBuffer.allocate(Long.BYTES).putLong(index).array());
+    byte[] stored = Checksums.seal(Tenancy.bytes(index));
     return log.write(
         batch -> {
           batch.put(Kind.FIRST_INDEX.key(group, 0), stored);

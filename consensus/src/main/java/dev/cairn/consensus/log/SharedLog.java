@@ -34,6 +34,7 @@ public final class SharedLog implements AutoCloseable {
     CONFIGURATION('c'),
     ENTRY('e'),
     FIRST_INDEX('f'),
+    OWNER('o'),
     SNAPSHOT('s'),
     VOTE('v'),
     WRITES('w');
@@ -152,6 +153,10 @@ public final class SharedLog implements AutoCloseable {
             return keys.isValid() ? kind.indexOf(group, keys.key()) : -1;
           }
         });
+  }
+
+  void compact(byte[] from, byte[] before) {
+    rocks.compact(from, before);
   }
 
   boolean put(byte[] key, byte[] value) {

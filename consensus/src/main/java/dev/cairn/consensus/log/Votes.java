@@ -20,7 +20,12 @@ public final class Votes implements RaftMetaStorage {
     this.log = log;
     this.key = SharedLog.Kind.VOTE.key(group, 0);
     byte[] stored = log.get(key);
-    this.vote = stored == null ? new Vote(0, PeerId.emptyPeer().toString()) : TYPE.decode(stored);
+    this.vote = TYPE.decode(stored == null ? none(0) : stored);
+  }
+
+  /** What is stored for a term in which no vote has been given. */
+  static byte[] none(long term) {
+    return TYPE.encode(new Vote(term, PeerId.emptyPeer().toString()));
   }
 
   @Override

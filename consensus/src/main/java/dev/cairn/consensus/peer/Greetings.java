@@ -13,6 +13,7 @@ import dev.cairn.protocol.net.Services;
 import io.protostuff.Tag;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -81,7 +82,9 @@ public final class Greetings {
     if (!clock.isAnchored() && ++unanchoredRounds % ROUNDS_PER_WARNING == 0) {
       LOG.warn("Serving nothing until another node is in reach whose clock agrees with this one");
     }
-    for (int node : peers.addresses().keySet()) {
+    Set<Integer> nodes = peers.addresses().keySet();
+    answering.keySet().retainAll(nodes);
+    for (int node : nodes) {
       if (node != peers.self()) {
         var unused =
             greet(mine -> peers.call(node, GREET, mine, TIMEOUT_MILLIS))

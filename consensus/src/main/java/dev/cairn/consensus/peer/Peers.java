@@ -11,7 +11,9 @@ import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +27,8 @@ public final class Peers implements Transport {
   private final String clusterId;
   private final int self;
   private final Map<Integer, Links> links = new ConcurrentHashMap<>();
+
+  private final Set<Integer> forgotten = new HashSet<>();
 
   public Peers(Network network, String clusterId, int self) {
     this.network = network;
@@ -45,7 +49,7 @@ public final class Peers implements Transport {
   /** Notes where a node listens. A wrong address does no harm: the handshake names the node. */
   public synchronized void locate(int node, Address address) {
     Links old = links.get(node);
-    if (old == null || !old.address.equals(address)) {
+    if (!forgotten.contains(node) && (old == null || !old.address.equals(address))) {
       links.put(
           node,
           new Links(
@@ -55,6 +59,15 @@ public final class Peers implements Transport {
       if (old != null) {
         old.byTraffic.values().forEach(Link::close);
       }
+    }
+  }
+
+  /** Calls a node no more. */
+  public synchronized void forget(int node) {
+    forgotten.add(node);
+    Links old = links.remove(node);
+    if (old != null) {
+      old.byTraffic.values().forEach(Link::close);
     }
   }
 

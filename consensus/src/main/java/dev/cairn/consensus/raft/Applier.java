@@ -26,6 +26,9 @@ abstract class Applier<C, R> extends StateMachineAdapter {
   private static final long MAX_HELD_BYTES =
       Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
 
+  /** A learner is needed for no majority, so only the disk bounds what is kept for it. */
+  private static final long MAX_HELD_BYTES_FOR_LEARNER = 4L << 30;
+
   /** What replaying an entry costs beyond its size. */
   private static final int ENTRY_OVERHEAD_BYTES = 256;
 
@@ -60,7 +63,11 @@ abstract class Applier<C, R> extends StateMachineAdapter {
     try {
       for (; entries.hasNext(); entries.next()) {
         bytesSinceSnapshot += entries.getData().remaining() + ENTRY_OVERHEAD_BYTES;
-        if (entries.getIndex() > machine.appliedIndex()) {
+        if (!entries.getData().hasRemaining()) {
+          if (entries.done() != null) {
+            entries.done().run(Status.OK());
+          } // It only confirms reads.
+        } else if (entries.getIndex() > machine.appliedIndex()) {
           apply(entries.getIndex(), entries.getData(), entries.done());
         }
       }
@@ -70,7 +77,9 @@ abstract class Applier<C, R> extends StateMachineAdapter {
     }
     // A new snapshot has JRaft cut the log up to the present one.
     if (bytesSinceSnapshot >= snapshotBytes
-        && (bytesSinceSnapshot >= MAX_HELD_BYTES || !followers.anyShortOf(snapshots.savedIndex()))
+        && (bytesSinceSnapshot
+                >= (machine.members().joining() == 0 ? MAX_HELD_BYTES : MAX_HELD_BYTES_FOR_LEARNER)
+            || !followers.anyShortOf(snapshots.savedIndex()))
         && snapshotRequested.compareAndSet(false, true)) {
       // From this thread, the request could block on the very queue that this thread empties.
       pool.execute(() -> node.snapshot(status -> snapshotRequested.set(false)));
@@ -83,9 +92,7 @@ abstract class Applier<C, R> extends StateMachineAdapter {
     if (own != null) {
       own.result().complete(machine.apply(index, own.command()));
     } else {
-      byte[] bytes = new byte[data.remaining()];
-      data.get(data.position(), bytes); // Replicators share the buffer, so its position stays.
-      machine.apply(index, machine.commandType().decode(bytes));
+      machine.applyEncoded(index, data);
     }
   }
 

@@ -2,7 +2,6 @@ package dev.cairn.consensus.raft;
 
 import com.alipay.sofa.jraft.JRaftServiceFactory;
 import com.alipay.sofa.jraft.StateMachine;
-import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.entity.codec.LogEntryCodecFactory;
 import com.alipay.sofa.jraft.entity.codec.v2.LogEntryV2CodecFactory;
 import com.alipay.sofa.jraft.option.NodeOptions;
@@ -13,8 +12,6 @@ import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import dev.cairn.consensus.lease.Lease;
 import dev.cairn.consensus.log.Votes;
 import dev.cairn.consensus.snapshot.Snapshots;
-import dev.cairn.protocol.cluster.ReplicaId;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** JRaft's settings for one replica. They also carry its transport to the JVM-wide factory. */
@@ -31,14 +28,13 @@ final class GroupOptions extends NodeOptions {
   final Outbound outbound;
 
   GroupOptions(
-      List<ReplicaId> members,
       StateMachine callbacks,
       Outbound outbound,
       LogStorage entries,
       Votes votes,
       Snapshots snapshots) {
     this.outbound = outbound;
-    setInitialConf(new Configuration(members.stream().map(Names::peer).toList()));
+
     setFsm(callbacks);
     setServiceFactory(new Storage(entries, votes, snapshots));
     setSnapshotUri("unused, but JRaft takes no snapshots without one");

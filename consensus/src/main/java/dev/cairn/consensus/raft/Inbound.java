@@ -1,12 +1,14 @@
 package dev.cairn.consensus.raft;
 
 import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
+import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
 import com.google.protobuf.Message;
 import dev.cairn.consensus.lease.VoteGate;
@@ -58,10 +60,22 @@ record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog,
     }
     return onPool(
         request.getPeerId(),
-        done ->
-            request.getPreVote()
-                ? node.handlePreVoteRequest(request)
-                : node.handleRequestVoteRequest(request));
+        done -> request.getPreVote() ? preVote(request) : node.handleRequestVoteRequest(request));
+  }
+
+  /**
+   * JRaft refuses a candidate that it does not know for a voter. A replica that is blank, or missed
+   * a change of members, would so keep out the only ones that can bring it up to date.
+   */
+  private Message preVote(RequestVoteRequest request) {
+    Message answer = node.handlePreVoteRequest(request);
+    return answer instanceof RequestVoteResponse response
+            && !node.isLeader()
+            && !node.getCurrentConf().contains(PeerId.parsePeer(request.getServerId()))
+            && request.getTerm() >= response.getTerm()
+            && request.getLastLogIndex() > node.getLastLogIndex()
+        ? response.toBuilder().setGranted(true).build()
+        : answer;
   }
 
   CompletableFuture<Envelope.Answer> timeoutNow(Envelope envelope) {
@@ -85,7 +99,8 @@ record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog,
   /** JRaft either returns its response or gives it to the closure later. */
   private CompletableFuture<Message> handle(
       String peer, Executor executor, Function<RpcRequestClosure, @Nullable Message> handler) {
-    if (!peer.equals(node.getServerId().toString())) {
+    if (!peer.equals(node.getServerId().toString())
+        && !peer.equals(Names.learner(Names.replica(node.getServerId())).toString())) {
       throw new CallException(Fault.UNAVAILABLE, "replica " + peer + " is not here");
     }
     CompletableFuture<Message> result = new CompletableFuture<>();

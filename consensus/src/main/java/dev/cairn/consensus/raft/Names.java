@@ -6,8 +6,6 @@ import dev.cairn.protocol.cluster.ReplicaId;
 
 /** JRaft's names for groups and peers. A peer's "address" is its node id, so it can move. */
 final class Names {
-  private static final String HOST = "node";
-
   private Names() {}
 
   /** JRaft keeps groups in JVM-wide tables, so the name tells clusters apart. */
@@ -16,7 +14,19 @@ final class Names {
   }
 
   static PeerId peer(ReplicaId replica) {
-    return new PeerId(HOST, replica.node(), replica.number());
+    return new PeerId("node", replica.node(), replica.number());
+  }
+
+  /**
+   * What a leader calls a replica that does not vote yet. Under its own name, JRaft would go on
+   * ignoring its acknowledgements once it votes, and after a restart never run its election timer.
+   */
+  static PeerId learner(ReplicaId replica) {
+    return new PeerId("learner", replica.node(), replica.number());
+  }
+
+  static ReplicaId replica(PeerId peer) {
+    return new ReplicaId(node(peer.getEndpoint()), peer.getIdx());
   }
 
   static int node(Endpoint endpoint) {

@@ -1,5 +1,8 @@
 package dev.cairn.consensus.raft;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.alipay.sofa.jraft.error.RemotingException;
 import com.alipay.sofa.jraft.rpc.InvokeCallback;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
@@ -14,7 +17,10 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import dev.cairn.consensus.lease.Lease;
 import dev.cairn.consensus.lease.VoteGate;
+import dev.cairn.consensus.log.Tenancy;
 import dev.cairn.consensus.peer.Transport;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -28,11 +34,14 @@ record Outbound(
     VoteGate gate,
     Followers followers,
     Rests rests) {
+
   /** A follower this many entries behind may need its next ones read from disk. */
   private static final int FAR_BEHIND = 64;
 
   /** A follower that is sent more than this at once has nothing to gain from a rest. */
   private static final int RESTFUL_BYTES = 256 << 10;
+
+  private static final long CANVASS_PAUSE_MILLIS = 10;
 
   /**
    * Copies the request out before returning, since JRaft recycles its buffers, and never calls back
@@ -47,10 +56,7 @@ record Outbound(
       if (!gate.admit(vote.getTerm(), vote.getPreVote(), transfer)) {
         throw new RemotingException("this replica has promised not to campaign");
       }
-      deliver(
-          call(node, Envelope.VOTE, vote, transfer, timeoutMillis),
-          RequestVoteResponse.parser(),
-          callback);
+      deliver(canvass(node, vote, transfer, timeoutMillis), RequestVoteResponse.parser(), callback);
     } else if (request instanceof TimeoutNowRequest invitation) {
       lease.giveUp(invitation.getTerm());
       deliver(
@@ -68,43 +74,48 @@ record Outbound(
     }
   }
 
+  /** A new group's first candidate asks again, as the other replicas start a moment after it. */
+  private CompletableFuture<Envelope.Answer> canvass(
+      int node, RequestVoteRequest vote, boolean transfer, long timeoutMillis) {
+    CompletableFuture<Envelope.Answer> answer =
+        call(node, Envelope.VOTE, vote, transfer, timeoutMillis);
+    boolean first = transfer && vote.getTerm() == Tenancy.FIRST_TERM + 1;
+    return !first || timeoutMillis <= CANVASS_PAUSE_MILLIS
+        ? answer
+        : answer.exceptionallyComposeAsync(
+            error ->
+                CallException.from(error).fault() == Fault.UNAVAILABLE
+                    ? canvass(node, vote, true, timeoutMillis - CANVASS_PAUSE_MILLIS)
+                    : failedFuture(error),
+            CompletableFuture.delayedExecutor(CANVASS_PAUSE_MILLIS, MILLISECONDS, Runnable::run));
+  }
+
   private void append(
       int node, AppendEntriesRequest request, InvokeCallback callback, long timeoutMillis) {
     long term = request.getTerm();
-    long lastIndex = request.getPrevLogIndex() + request.getEntriesCount();
+    int entries = request.getEntriesCount();
+    long lastIndex = request.getPrevLogIndex() + entries;
+    boolean heartbeat = !request.hasData() && entries == 0;
     boolean farBehind = request.getCommittedIndex() - lastIndex >= FAR_BEHIND;
-    boolean mayRest =
-        request.getEntriesCount() > 0 && !farBehind && request.getData().size() < RESTFUL_BYTES;
-    Transport.Traffic traffic =
-        request.hasData() || request.getEntriesCount() > 0
-            ? Transport.Traffic.ENTRIES
-            : Transport.Traffic.CONTROL;
+    boolean mayRest = entries > 0 && !farBehind && request.getData().size() < RESTFUL_BYTES;
     Lease.Moment sent = lease.now();
     var unused =
         transport
             .call(
                 node,
-                traffic,
+                heartbeat ? Transport.Traffic.CONTROL : Transport.Traffic.ENTRIES,
                 Envelope.APPEND,
                 new Envelope(group, request.toByteArray(), false),
                 timeoutMillis)
-            .thenApply(
-                answer -> {
-                  if (answer.promise()) {
-                    lease.promised(term, node, sent);
-                  }
-                  AppendEntriesResponse response =
-                      Envelope.parse(AppendEntriesResponse.parser(), answer.message());
-                  if (response.hasLastLogIndex()) {
-                    followers.heard(node, response.getLastLogIndex());
-                  }
-                  return response;
-                })
+            .thenApply(answer -> note(node, answer, term, sent, lastIndex))
             // On the Raft loop, where it arrives anyway: a hop here would be paid in every round.
             .whenCompleteAsync(
                 (response, error) -> {
                   Runnable answer = () -> callback.complete(response, error);
-                  if (traffic == Transport.Traffic.CONTROL) {
+                  if (error != null) {
+                    followers.failed(node);
+                  }
+                  if (heartbeat) {
                     answer.run();
                   } else if (mayRest && error == null && response.getSuccess()) {
                     rests.acknowledge(node, lastIndex, answer);
@@ -114,6 +125,21 @@ record Outbound(
                   }
                 },
                 loop);
+  }
+
+  /** Takes from a follower's answer its promise, and how far its log reaches. */
+  private AppendEntriesResponse note(
+      int node, Envelope.Answer answer, long term, Lease.Moment sent, long lastIndexSent) {
+    if (answer.promise()) {
+      lease.promised(term, node, sent);
+    }
+    AppendEntriesResponse response =
+        Envelope.parse(AppendEntriesResponse.parser(), answer.message());
+    if (response.hasLastLogIndex() || response.getSuccess()) {
+      followers.heard(
+          node, response.hasLastLogIndex() ? response.getLastLogIndex() : lastIndexSent);
+    }
+    return response;
   }
 
   private CompletableFuture<Envelope.Answer> call(

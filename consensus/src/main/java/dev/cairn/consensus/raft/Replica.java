@@ -1,18 +1,13 @@
 package dev.cairn.consensus.raft;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.alipay.sofa.jraft.NodeManager;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.LeaderChangeContext;
-import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.Task;
 import com.alipay.sofa.jraft.error.RaftError;
-import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
-import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
-import com.google.protobuf.Message;
 import dev.cairn.consensus.ReplicaReport;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.DiskException;
@@ -21,18 +16,15 @@ import dev.cairn.consensus.lease.VoteGate;
 import dev.cairn.consensus.log.Votes;
 import dev.cairn.consensus.snapshot.Exports;
 import dev.cairn.consensus.snapshot.Snapshots;
+import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,23 +41,21 @@ public final class Replica<C, R> {
   private static final long STALLED_MILLIS = 10_000;
 
   final Inbound inbound;
+  final Leadership leadership;
   private final int group;
   private final Replicas.Parts parts;
   private final StateMachine<C, R> machine;
   private final NodeImpl node;
   private final Votes votes;
-  private final Lease lease;
   private final Progress progress;
-  private final QuorumReads quorumReads;
+  private final Mover mover;
   private final AtomicInteger proposals = new AtomicInteger();
   private volatile long progressMillis;
-  private volatile long servingTerm = -1;
   private volatile int followed;
 
   Replica(
       int group,
       ReplicaId id,
-      List<ReplicaId> members,
       StateMachine<C, R> machine,
       Replicas.Parts parts,
       Exports exports,
@@ -74,28 +64,35 @@ public final class Replica<C, R> {
     this.parts = parts;
     this.machine = machine;
     this.votes = parts.log().votes(group);
-    this.lease = new Lease(parts.clocks());
     this.progress = new Progress(parts.clocks());
     var snapshots =
-        new Snapshots(id.node(), group, machine, parts.log(), exports, parts.transport());
+        new Snapshots(
+            id.node(), group, machine, parts.log(), exports, parts.transport(), parts.throttle());
     var gate = new VoteGate(parts.clocks());
     var followers = new Followers(parts.clocks());
-    this.node = new NodeImpl(Names.group(parts.clusterId(), group), Names.peer(id));
-    this.quorumReads = new QuorumReads(node, pool);
-    this.inbound = new Inbound(node, gate, progress, new Backlog(), pool);
     var outbound =
         new Outbound(
             group,
             parts.transport(),
             parts.loop(),
-            lease,
+            new Lease(parts.clocks()),
             gate,
             followers,
-            new Rests(members.size(), parts.loop()));
+            new Rests(parts.loop()));
+    this.node = new NodeImpl(Names.group(parts.clusterId(), group), Names.peer(id));
+    this.leadership = new Leadership(node, votes, outbound, parts.leaseReads(), pool);
+    this.mover =
+        new Mover(
+            group,
+            node,
+            leadership,
+            followers,
+            machine::members,
+            members -> propose(machine.enrol(members)));
+    this.inbound = new Inbound(node, gate, progress, new Backlog(), pool);
     NodeManager.getInstance().addAddress(node.getServerId().getEndpoint());
     if (!node.init(
         new GroupOptions(
-            members,
             new Callbacks(snapshots, followers, pool),
             outbound,
             parts.log().entries(group),
@@ -106,25 +103,14 @@ public final class Replica<C, R> {
     }
   }
 
-  /**
-   * Whether this replica leads, as far as it knows, and has applied all earlier terms. JRaft's
-   * callbacks come late, so its state and its stored term decide, read in that order.
-   */
+  /** Whether this replica leads, as far as it knows, and has applied all earlier terms. */
   public boolean isLeader() {
-    return node.isLeader(false) && servingTerm == votes.getTerm();
-  }
-
-  /** Whether the state machine can be read right now. Takes no lock. */
-  public boolean holdsLease() {
-    return parts.leaseReads() && lease.holds(servingTerm) && isLeader();
+    return leadership.isHeld();
   }
 
   /** Completes with true once the state machine has every write acknowledged before this call. */
   public CompletableFuture<Boolean> confirmLeadership() {
-    if (holdsLease()) {
-      return completedFuture(true);
-    }
-    return isLeader() ? quorumReads.confirm() : completedFuture(false);
+    return leadership.confirm();
   }
 
   /** The node that probably leads, or 0. */
@@ -146,7 +132,7 @@ public final class Replica<C, R> {
     }
     var proposal = new Proposal<C, R>(command, new CompletableFuture<>());
     if (ahead < MAX_PROPOSALS) {
-      submit(new Task(data, proposal, servingTerm));
+      submit(new Task(data, proposal, leadership.term()));
     } else {
       proposal.run(new Status(RaftError.EBUSY, "group %d is busy", group));
     }
@@ -159,6 +145,19 @@ public final class Replica<C, R> {
             });
   }
 
+  /**
+   * As {@link #propose}, for a command that gives part of the state to a new group. That group may
+   * take writes before the command is applied here, so until then no read relies on the lease.
+   */
+  public CompletableFuture<R> proposeDivision(C command) {
+    return leadership.unsettledDuring(() -> propose(command));
+  }
+
+  /** Has the replica of a group that was founded just now stand for election at once. */
+  public void campaignFirst() {
+    leadership.campaignFirst();
+  }
+
   private void submit(Task task) {
     try {
       node.apply(task);
@@ -167,13 +166,18 @@ public final class Replica<C, R> {
     }
   }
 
-  /** Starts to hand leadership to the replica on a node, or with 0 to the most advanced one. */
-  public boolean transferTo(int targetNode) {
-    Optional<PeerId> target =
-        targetNode == 0
-            ? Optional.of(PeerId.ANY_PEER)
-            : otherVoters().filter(peer -> Names.node(peer.getEndpoint()) == targetNode).findAny();
-    return isLeader() && target.isPresent() && node.transferLeadershipTo(target.get()).isOk();
+  /**
+   * Does its part, if it leads, of the group's move or transfer. Says whether members are changing.
+   */
+  boolean tend(Optional<Operation> operation) {
+    Operation.Action action = operation.map(Operation::action).orElse(null);
+    if (action instanceof Operation.Transfer transfer && transfer.term() == leadership.term()) {
+      leadership.transferTo(other -> other == transfer.to());
+    }
+    mover.tend(
+        action instanceof Operation.Move move ? move : null,
+        operation.filter(Operation::cancelled).isPresent());
+    return machine.members().isChanging();
   }
 
   /** Also raises the alarm over a stalled commit, which healthy heartbeats would hide. */
@@ -186,7 +190,15 @@ public final class Replica<C, R> {
       progressMillis = parts.clocks().monotonicMillis();
     }
     boolean caughtUp = leading || progress.isCaughtUp(node.getLastAppliedLogIndex());
-    return new ReplicaReport(group, votes.getTerm(), leaderHint(), leading, caughtUp);
+    return new ReplicaReport(
+        group,
+        leadership.self(),
+        machine.members().epoch(),
+        votes.getTerm(),
+        leaderHint(),
+        leading,
+        caughtUp,
+        Math.max(node.getLastLogIndex(), machine.appliedIndex()));
   }
 
   void stop() {
@@ -198,45 +210,14 @@ public final class Replica<C, R> {
     }
   }
 
-  private Stream<PeerId> otherVoters() {
-    return node.getCurrentConf().listPeers().stream()
-        .filter(peer -> !peer.equals(node.getServerId()));
-  }
-
   private final class Callbacks extends Applier<C, R> {
-    private final Executor pool;
-
     Callbacks(Snapshots snapshots, Followers followers, Executor pool) {
       super(machine, snapshots, followers, node, pool, parts);
-      this.pool = pool;
     }
 
-    /** Follows the term's first entry, and comes again in the same term after a failed transfer. */
     @Override
     public void onLeaderStart(long term) {
-      Set<Integer> voters =
-          otherVoters().map(peer -> Names.node(peer.getEndpoint())).collect(Collectors.toSet());
-      if (lease.begin(term, voters)) {
-        servingTerm = term;
-        LOG.info("Leading group {} in term {}", group, term);
-      } else {
-        // The lease is lost for this term. JRaft steps down on any request from a later one.
-        TimeoutNowRequest later =
-            TimeoutNowRequest.newBuilder()
-                .setGroupId(node.getGroupId())
-                .setServerId("")
-                .setPeerId("")
-                .setTerm(term + 1)
-                .build();
-        pool.execute(
-            () ->
-                node.handleTimeoutNowRequest(
-                    later,
-                    new RpcRequestClosure(null) {
-                      @Override
-                      public void sendResponse(Message ignored) {}
-                    }));
-      }
+      leadership.onStart(term);
     }
 
     @Override

@@ -1,15 +1,18 @@
 package dev.cairn.consensus.raft;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.alipay.sofa.jraft.util.ThreadPoolsFactory;
 import dev.cairn.consensus.ReplicaReport;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.log.SharedLog;
+import dev.cairn.consensus.log.Tenancy;
 import dev.cairn.consensus.peer.Transport;
 import dev.cairn.consensus.snapshot.Exports;
+import dev.cairn.consensus.snapshot.Throttle;
 import dev.cairn.consensus.time.Clocks;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -42,6 +45,7 @@ public final class Replicas implements AutoCloseable {
       Clocks clocks,
       boolean leaseReads,
       long logBytes,
+      Throttle throttle,
       Consumer<Throwable> onFatal) {}
 
   /** JRaft cannot forget a pool, so one is shared by the whole JVM. */
@@ -63,15 +67,57 @@ public final class Replicas implements AutoCloseable {
     services.register(Envelope.INSTALL, envelope -> inbound(envelope).install(envelope));
   }
 
-  /** Starts this node's replica of a group. The members count only while its log is empty. */
-  public <C, R> Replica<C, R> start(
-      int group, List<ReplicaId> members, StateMachine<C, R> machine) {
-    ReplicaId id =
-        members.stream().filter(member -> member.node() == parts.self()).findAny().orElseThrow();
+  /**
+   * Starts the replica that the state's members give this node. One that has not run before gets a
+   * new log, which begins where its state is, once that is durable. Blocks.
+   */
+  public <C, R> Replica<C, R> start(int group, StateMachine<C, R> machine) {
+    Members members = machine.members();
+    ReplicaId id = members.on(parts.self()).orElseThrow();
+    Tenancy tenancy = tenancy(group);
+    if (!tenancy.belongsTo(id.number())) {
+      machine.persist();
+      tenancy.grantTo(
+          id.number(),
+          machine.appliedIndex(),
+          members.voters().stream().map(voter -> Names.peer(voter).toString()).toList());
+    }
     usePool(Names.group(parts.clusterId(), group));
-    Replica<C, R> replica = new Replica<>(group, id, members, machine, parts, exports, POOL);
+    Replica<C, R> replica = new Replica<>(group, id, machine, parts, exports, POOL);
     replicas.put(group, replica);
     return replica;
+  }
+
+  /** Stops a group's replica, if it runs, and gives its log. Blocks. */
+  public Tenancy stop(int group) {
+    Replica<?, ?> replica;
+    synchronized (this) {
+      replica = replicas.remove(group); // JRaft throws if a stopped one is asked how it is.
+    }
+    if (replica != null) {
+      replica.stop();
+    }
+    return tenancy(group);
+  }
+
+  public int self() {
+    return parts.self();
+  }
+
+  private Tenancy tenancy(int group) {
+    return new Tenancy(parts.log(), group);
+  }
+
+  /**
+   * Takes the next step of each move and transfer that falls to this node, and says if a move is
+   * on.
+   */
+  public synchronized boolean tend(ClusterMap map) {
+    boolean changing = false;
+    for (Map.Entry<Integer, Replica<?, ?>> replica : replicas.entrySet()) {
+      changing |= replica.getValue().tend(map.operation(replica.getKey()));
+    }
+    return changing;
   }
 
   private static void usePool(String groupName) {
@@ -82,7 +128,7 @@ public final class Replicas implements AutoCloseable {
     }
   }
 
-  public Optional<Replica<?, ?>> get(int group) {
+  private Optional<Replica<?, ?>> get(int group) {
     return Optional.ofNullable(replicas.get(group));
   }
 
@@ -95,18 +141,24 @@ public final class Replicas implements AutoCloseable {
   }
 
   /** May wait for JRaft's locks, so not for an event loop. */
-  public List<ReplicaReport> reports() {
+  public synchronized List<ReplicaReport> reports() {
     return replicas.values().stream().map(Replica::report).toList();
   }
 
   /** Hands every leadership to another replica, and waits a little for them to take over. */
   public void handOver() {
     List<Replica<?, ?>> leaving =
-        replicas.values().stream().filter(replica -> replica.transferTo(0)).toList();
+        replicas.values().stream()
+            .filter(
+                replica ->
+                    replica.isLeader() && replica.leadership.otherVoters().findAny().isPresent())
+            .toList();
     for (long waited = 0;
         waited < HAND_OVER_MILLIS
-            && leaving.stream().anyMatch(replica -> replica.leaderHint() == 0);
+            && leaving.stream()
+                .anyMatch(replica -> replica.isLeader() || replica.leaderHint() == 0);
         waited += POLL_MILLIS) {
+      leaving.forEach(replica -> replica.leadership.transferTo(any -> true));
       LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
     }
   }
@@ -122,8 +174,6 @@ public final class Replicas implements AutoCloseable {
 
   @Override
   public void close() {
-    for (int group : List.copyOf(replicas.keySet())) {
-      requireNonNull(replicas.remove(group)).stop();
-    }
+    List.copyOf(replicas.keySet()).forEach(this::stop);
   }
 }

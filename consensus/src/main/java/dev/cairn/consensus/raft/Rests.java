@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 
 /**
@@ -20,19 +21,26 @@ final class Rests {
   private final Map<Integer, List<Runnable>> held = new HashMap<>();
   private final Map<Integer, Long> synced = new HashMap<>();
   private final ScheduledExecutorService loop;
-  private final int voters;
+  private volatile Set<Integer> followers = Set.of();
 
-  Rests(int voters, ScheduledExecutorService loop) {
-    this.voters = voters;
+  Rests(ScheduledExecutorService loop) {
     this.loop = loop;
+  }
+
+  /** Names the followers that vote. Only they count, and only they rest. From any thread. */
+  void among(Set<Integer> voters) {
+    followers = voters;
   }
 
   /** Passes on, now or after a rest, a follower's word that it has synced up to an index. */
   void acknowledge(int node, long index, Runnable acknowledgement) {
-    synced.remove(node);
-    long others = synced.values().stream().filter(reached -> reached >= index).count();
+    Set<Integer> voters = followers;
     synced.put(node, index);
-    if (2 * (others + 1) <= voters) {
+    int others = 0;
+    for (int voter : voters) {
+      others += voter != node && synced.getOrDefault(voter, 0L) >= index ? 1 : 0;
+    }
+    if (!voters.contains(node) || 2 * (others + 1) <= voters.size() + 1) {
       end(node);
       acknowledgement.run();
       return;

@@ -1,7 +1,5 @@
 package dev.cairn.consensus.snapshot;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotCopier;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
@@ -9,7 +7,6 @@ import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.peer.Transport;
 import dev.cairn.protocol.net.CallException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,9 +15,9 @@ import org.slf4j.LoggerFactory;
 final class Download extends SnapshotCopier {
   private static final Logger LOG = LoggerFactory.getLogger(Download.class);
   private static final long PIECE_TIMEOUT_MILLIS = 30_000;
-  private static final long MAX_BYTES_PER_SECOND = 64 << 20;
 
   private final Transport transport;
+  private final Throttle throttle;
   private final StateMachine<?, ?> machine;
   private final Snapshots.Offered offered;
   private volatile boolean cancelled;
@@ -28,8 +25,13 @@ final class Download extends SnapshotCopier {
   private volatile @Nullable SnapshotReader reader;
   private boolean started;
 
-  Download(Transport transport, StateMachine<?, ?> machine, Snapshots.Offered offered) {
+  Download(
+      Transport transport,
+      Throttle throttle,
+      StateMachine<?, ?> machine,
+      Snapshots.Offered offered) {
     this.transport = transport;
+    this.throttle = throttle;
     this.machine = machine;
     this.offered = offered;
   }
@@ -62,28 +64,30 @@ final class Download extends SnapshotCopier {
     }
   }
 
+  /** The sender reads the next piece while this one is written. */
   private void fetchInto(StateMachine.Sink sink) {
-    for (int number = 0; ; number++) {
-      long startNanos = System.nanoTime();
-      CompletableFuture<Exports.Piece> piece =
-          transport.call(
-              offered.node(),
-              Transport.Traffic.SNAPSHOTS,
-              Exports.FETCH,
-              new Exports.Fetch(offered.offer(), number),
-              PIECE_TIMEOUT_MILLIS);
-      fetching = piece;
-      if (cancelled) {
-        piece.cancel(false);
-      }
-      byte[] bytes = piece.join().bytes();
-      if (bytes == null) {
-        return;
-      }
+    int number = 0;
+    for (byte[] bytes = fetch(number).join().bytes(); bytes != null; ) {
+      throttle.take(bytes.length);
+      CompletableFuture<Exports.Piece> next = fetch(++number);
       sink.write(bytes);
-      LockSupport.parkNanos(
-          SECONDS.toNanos(bytes.length) / MAX_BYTES_PER_SECOND - (System.nanoTime() - startNanos));
+      bytes = next.join().bytes();
     }
+  }
+
+  private CompletableFuture<Exports.Piece> fetch(int number) {
+    CompletableFuture<Exports.Piece> piece =
+        transport.call(
+            offered.node(),
+            Transport.Traffic.SNAPSHOTS,
+            Exports.FETCH,
+            new Exports.Fetch(offered.offer(), number),
+            PIECE_TIMEOUT_MILLIS);
+    fetching = piece;
+    if (cancelled) {
+      piece.cancel(false);
+    }
+    return piece;
   }
 
   @Override

@@ -46,6 +46,7 @@ public final class Snapshots implements SnapshotStorage {
   private final SharedLog log;
   private final Exports exports;
   private final Transport transport;
+  private final Throttle throttle;
   private volatile @Nullable SnapshotMeta saved;
 
   public Snapshots(
@@ -54,13 +55,15 @@ public final class Snapshots implements SnapshotStorage {
       StateMachine<?, ?> machine,
       SharedLog log,
       Exports exports,
-      Transport transport) {
+      Transport transport,
+      Throttle throttle) {
     this.self = self;
     this.group = group;
     this.machine = machine;
     this.log = log;
     this.exports = exports;
     this.transport = transport;
+    this.throttle = throttle;
     SnapshotMeta meta = log.snapshot(group);
     if (meta != null && machine.appliedIndex() < meta.getLastIncludedIndex()) {
       throw new DiskException(
@@ -120,7 +123,7 @@ public final class Snapshots implements SnapshotStorage {
   @Override
   public @Nullable SnapshotCopier startToCopyFrom(String uri, SnapshotCopierOptions options) {
     try {
-      return new Download(transport, machine, Offered.parse(uri));
+      return new Download(transport, throttle, machine, Offered.parse(uri));
     } catch (InvalidProtocolBufferException e) {
       return null;
     }

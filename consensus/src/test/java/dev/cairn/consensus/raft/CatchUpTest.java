@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.consensus.time.ManualClocks;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -42,7 +43,8 @@ class CatchUpTest {
     ScheduledExecutorService stuck = Executors.newSingleThreadScheduledExecutor();
     var unused = stuck.submit(() -> new CountDownLatch(1).await(1, MINUTES));
     List<String> passed = new ArrayList<>();
-    Rests rests = new Rests(3, stuck);
+    Rests rests = new Rests(stuck);
+    rests.among(Set.of(2, 3));
 
     rests.acknowledge(2, 7, () -> passed.add("2 has 7"));
     rests.acknowledge(3, 7, () -> passed.add("3 has 7"));

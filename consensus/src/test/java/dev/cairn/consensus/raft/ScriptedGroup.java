@@ -8,8 +8,10 @@ import dev.cairn.consensus.lease.Lease;
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.peer.Peers;
 import dev.cairn.consensus.peer.Transport;
+import dev.cairn.consensus.snapshot.Throttle;
 import dev.cairn.consensus.time.ManualClocks;
-import dev.cairn.protocol.cluster.ReplicaId;
+import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -35,9 +37,9 @@ import java.util.stream.Stream;
 import org.rocksdb.RocksDB;
 
 /**
- * Three real replicas, on sockets and disks, whose messages a test can stop. The clocks behind
- * leases and promises move only when told to, while JRaft's timers run on: whatever happens with
- * those clocks still has happened within one lease period.
+ * Three real replicas and room for a fourth, on sockets and disks, whose messages a test can stop.
+ * The clocks behind leases and promises move only when told to, while JRaft's timers run on:
+ * whatever happens with those clocks still has happened within one lease period.
  */
 final class ScriptedGroup implements AutoCloseable {
   /** Decides what becomes of a call. It delivers it by asking {@code send}. */
@@ -50,7 +52,7 @@ final class ScriptedGroup implements AutoCloseable {
       (method, send) -> failedFuture(new CallException(Fault.UNREACHABLE, "cut"));
   static final Rule OPEN = (method, send) -> send.get();
 
-  private static final List<Integer> NODES = List.of(1, 2, 3);
+  private static final Members FOUNDERS = Members.founding(1, List.of(1, 2, 3));
 
   private record Running(
       Network network,
@@ -71,13 +73,13 @@ final class ScriptedGroup implements AutoCloseable {
   ScriptedGroup(Path directory) throws IOException {
     RocksDB.loadLibrary();
     this.directory = directory;
-    for (int node : NODES) {
+    for (int node = 1; node <= 4; node++) {
       try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
         addresses.put(node, new Address("127.0.0.1", free.getLocalPort()));
       }
     }
-    for (int node : NODES) {
-      start(node, true);
+    for (int node : FOUNDERS.nodes()) {
+      start(node, true, new Register(1, FOUNDERS));
     }
   }
 
@@ -109,33 +111,46 @@ final class ScriptedGroup implements AutoCloseable {
                 },
                 Optional::isPresent)
             .orElseThrow();
-    await().until(replica(leader)::holdsLease);
+    await().until(replica(leader).leadership::holdsLease);
     return leader;
   }
 
   void write(int node, long number) {
-    replica(node).propose(new Register.Value(number)).join();
+    replica(node).propose(new Register.Value(number, null)).join();
   }
 
   /** What a linearizable read on the node returns, if it is served. */
   OptionalLong read(int node) {
     return replica(node).confirmLeadership().join()
-        ? OptionalLong.of(running.get(node).register.number)
+        ? OptionalLong.of(running.get(node).register.state.number())
         : OptionalLong.empty();
+  }
+
+  Members members(int node) {
+    return running.get(node).register.members();
+  }
+
+  void startBlank(int node, Members members) throws IOException {
+    start(node, true, new Register(0, members));
+  }
+
+  /** Shows every replica an operation, as a heartbeat would. */
+  void tend(Operation operation) {
+    running.values().forEach(each -> each.replica.tend(Optional.of(operation)));
   }
 
   void restart(int node) throws IOException {
     stop(node);
-    start(node, false);
+    start(node, false, running.get(node).register);
   }
 
   @Override
   public void close() {
-    NODES.forEach(this::stop);
+    running.keySet().forEach(this::stop);
     assertThat(fatal).isEmpty();
   }
 
-  private void start(int node, boolean create) throws IOException {
+  private void start(int node, boolean create, Register register) throws IOException {
     Network network = new Network("node-" + node, 1);
     Services services = new Services();
     services.identify(clusterId, node);
@@ -153,11 +168,10 @@ final class ScriptedGroup implements AutoCloseable {
                 clocks,
                 true,
                 Long.MAX_VALUE,
+                new Throttle(() -> 1 << 30),
                 fatal::add),
             services);
-    Register register = new Register();
-    var replica =
-        replicas.start(1, NODES.stream().map(id -> new ReplicaId(id, id)).toList(), register);
+    var replica = replicas.start(1, register);
     Server server = new Server(addresses.get(node), services, network, network, 0);
     running.put(node, new Running(network, server, log, replicas, register, replica));
   }
@@ -173,9 +187,13 @@ final class ScriptedGroup implements AutoCloseable {
   private Transport scripted(Peers peers) {
     return new Transport() {
       @Override
-      @SuppressWarnings("unchecked") // With no snapshots, every reply is an Answer.
+      @SuppressWarnings(
+          "unchecked") // Snapshots pass by the rules, so every other reply is an Answer.
       public <Q, R> CompletableFuture<R> call(
           int node, Traffic traffic, Method<Q, R> method, Q request, long timeoutMillis) {
+        if (traffic == Traffic.SNAPSHOTS) {
+          return peers.call(node, traffic, method, request, timeoutMillis);
+        }
         return (CompletableFuture<R>)
             rules
                 .getOrDefault(List.of(peers.self(), node), OPEN)

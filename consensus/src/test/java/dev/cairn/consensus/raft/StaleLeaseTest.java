@@ -73,12 +73,12 @@ class StaleLeaseTest {
           return released.thenCompose(now -> send.get());
         });
     long term = group.term(a);
-    assertThat(group.replica(a).transferTo(b)).isTrue();
+    await().until(() -> group.replica(a).leadership.transferTo(node -> node == b));
     await().untilTrue(held);
 
     // JRaft gives the transfer up, and would lead on in the same term.
-    await().until(() -> group.term(a) > term || group.replica(a).holdsLease());
-    assertThat(group.replica(a).holdsLease()).isFalse();
+    await().until(() -> group.term(a) > term || group.replica(a).leadership.holdsLease());
+    assertThat(group.replica(a).leadership.holdsLease()).isFalse();
 
     group.cut(a, b);
     group.cut(a, c);
@@ -148,7 +148,7 @@ class StaleLeaseTest {
   private void outliveEarlierPromises() {
     for (int round = 0; round < 2; round++) {
       group.clocks.advance(Lease.PERIOD_MILLIS);
-      await().until(group.replica(a)::holdsLease);
+      await().until(group.replica(a).leadership::holdsLease);
     }
   }
 

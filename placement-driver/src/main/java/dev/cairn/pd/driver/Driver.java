@@ -1,29 +1,31 @@
 package dev.cairn.pd.driver;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.stream.Collectors.toMap;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.cairn.consensus.ReplicaReport;
-import dev.cairn.consensus.disk.DurableFile;
-import dev.cairn.consensus.raft.Replica;
-import dev.cairn.consensus.raft.Replicas;
 import dev.cairn.consensus.time.Clocks;
-import dev.cairn.pd.plan.ClusterView;
-import dev.cairn.pd.plan.LeaderBalance;
-import dev.cairn.pd.plan.Roster;
+import dev.cairn.pd.plan.Rulings;
+import dev.cairn.pd.records.Change;
+import dev.cairn.pd.records.Records;
+import dev.cairn.pd.steer.Pilot;
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Directive;
+import dev.cairn.protocol.cluster.Outlook;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Services;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** This node's member of the placement driver's group. Only the leader answers. Thread-safe. */
+/** Answers for the placement driver, and steers, while this node leads it. Owned by its thread. */
 public final class Driver {
   /** Logs a change, and gives the records after it. */
   public static final Method<Change, Records> CHANGE = Method.of(71, Change.class, Records.class);
@@ -32,88 +34,140 @@ public final class Driver {
   public static final Method<Method.None, ClusterMap> CURRENT =
       Method.of(72, Method.None.class, ClusterMap.class);
 
-  /** A node counts as up for this long after a heartbeat. */
-  private static final long FRESH_MILLIS = 3 * Heartbeat.INTERVAL_MILLIS;
+  public static final Method<Directive, Directive.Ruling> DIRECT =
+      Method.of(74, Directive.class, Directive.Ruling.class);
+  public static final Method<Method.None, Outlook> OUTLOOK =
+      Method.of(75, Method.None.class, Outlook.class);
 
-  /** Long enough for orders to be fetched, carried out and reported before the next are made. */
-  private static final long PLAN_INTERVAL_MILLIS = 4 * Heartbeat.INTERVAL_MILLIS;
+  private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
 
-  private record Heard(long atMillis, List<ReplicaReport> replicas) {}
+  /** After a longer gap between rounds, it is this node that was away, and not the others. */
+  private static final long MAX_GAP_MILLIS = 2_000;
 
-  private final RecordsMachine machine;
-  private final Replica<Change, Records> replica;
+  private final Seat seat;
   private final Clocks clocks;
-  private final Map<Integer, Heard> heard = new HashMap<>();
-  private final List<LeaderBalance.Transfer> ordered = new ArrayList<>();
-  private long nextPlanMillis;
+  private final ScheduledExecutorService thread;
+  private @Nullable Pilot pilot;
+  private long lastRoundMillis;
 
-  /** Stores the records that a new group starts from. */
-  public static void create(Path file, Roster roster) {
-    new DurableFile<>(file, Records.TYPE).write(Records.founding(roster));
-  }
+  /** Decisions are made one at a time, each on the map that the one before has left. */
+  private CompletableFuture<?> decided = completedFuture(true);
 
-  public Driver(Path file, Replicas replicas, Clocks clocks) {
-    this.machine = new RecordsMachine(new DurableFile<>(file, Records.TYPE));
-    this.replica = replicas.start(ClusterView.DRIVER_GROUP, map().drivers(), machine);
+  public Driver(Seat seat, Clocks clocks, ScheduledExecutorService thread) {
+    this.seat = seat;
     this.clocks = clocks;
-    this.nextPlanMillis = clocks.monotonicMillis();
+    this.thread = thread;
   }
 
-  public void serve(Services services) {
-    services.register(CHANGE, replica::propose);
+  public void start(Services services) {
+    services.register(CHANGE, change -> leader().replica().propose(change));
+    services.register(CURRENT, none -> current(leader()));
     services.register(
-        CURRENT,
+        Heartbeat.METHOD, beat -> CompletableFuture.supplyAsync(() -> hear(beat), thread));
+    services.register(
+        OUTLOOK,
         none ->
-            replica
-                .confirmLeadership()
-                .thenApply(
-                    confirmed -> {
-                      requireLeader(confirmed);
-                      return map();
-                    }));
-    services.register(Heartbeat.METHOD, this::hear);
+            CompletableFuture.supplyAsync(
+                () -> pilot().outlook(leader().map(), clocks.monotonicMillis()), thread));
+    services.register(
+        DIRECT,
+        directive ->
+            completedFuture(directive)
+                .thenComposeAsync(given -> inTurn(() -> obey(given)), thread));
+    thread.execute(this::round);
   }
 
-  private CompletableFuture<Heartbeat.Orders> hear(Heartbeat beat) {
-    requireLeader(replica.isLeader());
-    boolean moved =
-        map().node(beat.node()).filter(node -> !node.address().equals(beat.address())).isPresent();
-    return moved
-        ? replica
-            .propose(new Change.Relocate(beat.node(), beat.address()))
-            .thenApply(done -> orders(beat))
-        : completedFuture(orders(beat));
-  }
-
-  private synchronized Heartbeat.Orders orders(Heartbeat beat) {
-    long now = clocks.monotonicMillis();
-    heard.put(beat.node(), new Heard(now, beat.replicas()));
-    heard.values().removeIf(last -> now - last.atMillis > FRESH_MILLIS);
-    ClusterMap map = map();
-    var view =
-        new ClusterView(
-            map,
-            heard.entrySet().stream()
-                .collect(toMap(Map.Entry::getKey, last -> last.getValue().replicas)));
-    if (now - nextPlanMillis >= 0) {
-      ordered.clear();
-      ordered.addAll(LeaderBalance.plan(view.shards()));
-      nextPlanMillis = ordered.isEmpty() ? now : now + PLAN_INTERVAL_MILLIS;
+  private void round() {
+    Optional<Seat.Member> leading = seat.leading();
+    if (leading.isEmpty() || clocks.monotonicMillis() - lastRoundMillis > MAX_GAP_MILLIS) {
+      pilot = null;
     }
-    List<LeaderBalance.Transfer> own =
-        ordered.stream().filter(transfer -> transfer.from() == beat.node()).toList();
-    ordered.removeAll(own);
-    return new Heartbeat.Orders(
-        beat.mapVersion() < map.version() ? map : null, view.leaders(), own);
-  }
-
-  private ClusterMap map() {
-    return machine.records().roster().map();
-  }
-
-  private static void requireLeader(boolean leads) {
-    if (!leads) {
-      throw new CallException(Fault.UNAVAILABLE, "the node does not lead the placement driver");
+    lastRoundMillis = clocks.monotonicMillis();
+    if (leading.isPresent() && decided.isDone()) {
+      var unused = inTurn(() -> log(pilot().steer(leader().map(), clocks.monotonicMillis())));
     }
+    boolean busy = leading.filter(member -> !member.map().operations().isEmpty()).isPresent();
+    var unused = thread.schedule(this::round, Heartbeat.intervalMillis(busy), MILLISECONDS);
+  }
+
+  private Heartbeat.Answer hear(Heartbeat beat) {
+    ClusterMap map = leader().map();
+    pilot().hear(beat.node(), beat.report(), clocks.monotonicMillis());
+    if (map.node(beat.node()).filter(node -> !node.address().equals(beat.address())).isPresent()) {
+      var unused = log(List.of(new Change.Relocate(beat.node(), beat.address())));
+    }
+    return new Heartbeat.Answer(beat.mapVersion() < map.version() ? map : null, pilot().leaders());
+  }
+
+  private CompletableFuture<Directive.Ruling> obey(Directive directive) {
+    try {
+      return log(pilot().obey(directive, leader().map(), clocks.monotonicMillis()))
+          .thenApply(done -> new Directive.Ruling(Directive.Ruling.Kind.ACCEPTED, ""));
+    } catch (Rulings.Objection objection) {
+      return completedFuture(
+          objection
+              .ruling()
+              .orElseThrow(
+                  () -> new CallException(Fault.BUSY, requireNonNull(objection.getMessage()))));
+    }
+  }
+
+  private <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> decision) {
+    CompletableFuture<T> result = decided.thenComposeAsync(earlier -> decision.get(), thread);
+    decided =
+        result.handle(
+            (done, error) -> {
+              if (error != null
+                  && !(error.getCause() instanceof CallException)
+                  && !thread.isShutdown()) {
+                LOG.error("The placement driver could not decide", error);
+              }
+              return true;
+            });
+    return result;
+  }
+
+  private CompletableFuture<Void> log(List<Change> changes) {
+    Seat.Member leader = leader();
+    for (Change change : changes) {
+      if (change instanceof Change.Assign assign) {
+        assign.operations().stream()
+            .filter(operation -> !leader.map().operations().contains(operation))
+            .forEach(
+                operation ->
+                    LOG.info(
+                        "{} {}: {}",
+                        operation.cancelled() ? "Giving up the attempt to" : "Starting to",
+                        operation.describe(),
+                        operation.reason()));
+      }
+    }
+    return CompletableFuture.allOf(
+        changes.stream().map(leader.replica()::propose).toArray(CompletableFuture<?>[]::new));
+  }
+
+  private static CompletableFuture<ClusterMap> current(Seat.Member leader) {
+    return leader
+        .replica()
+        .confirmLeadership()
+        .thenApply(
+            confirmed ->
+                Optional.of(leader.map()).filter(map -> confirmed).orElseThrow(Driver::notLeading));
+  }
+
+  private Pilot pilot() {
+    if (pilot == null) {
+      lastRoundMillis = clocks.monotonicMillis();
+      pilot = new Pilot(lastRoundMillis);
+    }
+    return pilot;
+  }
+
+  private Seat.Member leader() {
+    return seat.leading().orElseThrow(Driver::notLeading);
+  }
+
+  private static CallException notLeading() {
+    return new CallException(Fault.UNAVAILABLE, "the node does not lead the placement driver");
   }
 }

@@ -19,14 +19,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A node's directory, locked for as long as it is open. */
 public final class DataDirectory implements AutoCloseable {
   private static final String LOCK = "LOCK";
   private static final String IDENTITY = "IDENTITY";
   private static final String DAMAGED = "DAMAGED";
+  private static final String RECOVERING = "RECOVERING";
+  private static final String SET_ASIDE = "damaged-";
 
   /** What an empty directory may hold: a file system's own, or a first start that was cut short. */
   private static final Set<String> HARMLESS = Set.of("lost+found", LOCK, IDENTITY + ".next");
@@ -35,6 +39,7 @@ public final class DataDirectory implements AutoCloseable {
   private final FileChannel lock;
   private final DurableFile<Identity> file;
   private volatile Identity identity;
+  private volatile @Nullable Identity former;
 
   /** Opens a directory of Cairn's, or makes one of an empty or missing directory. */
   public DataDirectory(Path path) throws IOException {
@@ -62,17 +67,25 @@ public final class DataDirectory implements AutoCloseable {
     }
     try {
       takeLock();
-      refuseIfDamaged();
       this.identity = file.read().orElseGet(this::christen);
       if (identity.format() != Identity.FORMAT) {
         throw new IOException(
             "the data directory %s has format %d, and this version of Cairn reads only format %d"
                 .formatted(path, identity.format(), Identity.FORMAT));
       }
+      if (isCondemned() && identity.roster() != null) {
+        // Derived, so that a node which crashes while it is admitted is not admitted twice.
+        former = identity;
+        identity = new Identity(Identity.FORMAT, identity.disk() + 1, null);
+      }
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
+  }
+
+  public static boolean existsAt(Path path) {
+    return Files.exists(path.resolve(IDENTITY));
   }
 
   public Path path() {
@@ -83,18 +96,65 @@ public final class DataDirectory implements AutoCloseable {
     return identity;
   }
 
+  /**
+   * The node that this was, if it has been found damaged. It is then an empty one under a new disk
+   * id.
+   */
+  public Optional<Identity> former() {
+    return Optional.ofNullable(former);
+  }
+
+  /**
+   * Moves a damaged node's files out of the way, and says where. They may be a shard's last copy.
+   */
+  public Path setAside(Identity damaged) throws IOException {
+    Path aside = path.resolve(SET_ASIDE + damaged.nodeId());
+    Directories.create(aside);
+    for (String name : names()) {
+      if (!HARMLESS.contains(name)
+          && !Set.of(IDENTITY, DAMAGED).contains(name)
+          && !name.startsWith(SET_ASIDE)
+          && !Files.exists(aside.resolve(name))) {
+        Files.move(path.resolve(name), aside.resolve(name));
+      }
+    }
+    Directories.sync(aside);
+    Directories.sync(path);
+    return aside;
+  }
+
+  /**
+   * Keeps the node from starting until {@link #enrol}, as what is about to be done is not atomic.
+   */
+  public void beginRecovery() throws IOException {
+    mark(RECOVERING, "");
+  }
+
+  public boolean isCondemned() {
+    return Files.exists(path.resolve(DAMAGED));
+  }
+
+  public boolean isRecovering() {
+    return Files.exists(path.resolve(RECOVERING));
+  }
+
   /** Makes the directory a node of the cluster, for good. */
-  public void enrol(Roster roster) {
+  public void enrol(Roster roster) throws IOException {
     Identity enrolled = new Identity(Identity.FORMAT, identity.disk(), roster);
     file.write(enrolled);
     identity = enrolled;
+    former = null;
+    Files.deleteIfExists(path.resolve(DAMAGED));
+    Files.deleteIfExists(path.resolve(RECOVERING));
+    Directories.sync(path);
   }
 
-  /** Keeps the node out from now on: it would otherwise run until it met the damage again. */
+  /**
+   * Keeps the node from running as itself: it would otherwise do so until it met the damage again.
+   */
   public void condemn(DiskException damage) {
     try {
-      Files.writeString(path.resolve(DAMAGED), damage.getMessage());
-      Directories.sync(path);
+      mark(DAMAGED, String.valueOf(damage.getMessage()));
     } catch (IOException e) {
       damage.addSuppressed(e);
     }
@@ -110,21 +170,29 @@ public final class DataDirectory implements AutoCloseable {
   }
 
   private void refuseIfForeign() throws IOException {
-    try (Stream<Path> entries = Files.list(path)) {
-      List<String> names = entries.map(entry -> String.valueOf(entry.getFileName())).toList();
-      if (!names.contains(IDENTITY) && !HARMLESS.containsAll(names)) {
-        throw new IOException(
-            path + " is neither empty nor a Cairn data directory; choose another with --data-dir");
-      }
+    List<String> names = names();
+    if (!names.contains(IDENTITY) && !HARMLESS.containsAll(names)) {
+      throw new IOException(
+          path + " is neither empty nor a Cairn data directory; choose another with --data-dir");
     }
   }
 
-  private void refuseIfDamaged() throws IOException {
-    if (Files.exists(path.resolve(DAMAGED))) {
-      throw new IOException(
-          "the data directory %s is damaged, as %s says; start the node with an empty one"
-              .formatted(path, path.resolve(DAMAGED)));
+  private List<String> names() throws IOException {
+    try (Stream<Path> entries = Files.list(path)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
     }
+  }
+
+  private void mark(String name, String text) throws IOException {
+    Files.writeString(path.resolve(name), text);
+    Directories.sync(path);
+  }
+
+  /** Words for a damaged node that nothing can be done for here. */
+  public IOException damaged(String consequence) {
+    return new IOException(
+        "the data directory %s is damaged, as %s says, and %s"
+            .formatted(path, path.resolve(DAMAGED), consequence));
   }
 
   private void takeLock() throws IOException {

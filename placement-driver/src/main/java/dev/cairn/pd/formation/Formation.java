@@ -54,11 +54,16 @@ public final class Formation implements AutoCloseable {
   private volatile boolean initialised;
   private String lastSaid = "";
 
+  /**
+   * A node that was in a cluster until its disk was damaged hears of that one alone, and founds
+   * none.
+   */
   public Formation(DataDirectory directory, Candidate self, List<Address> join, Network network) {
+    Hello hello =
+        Hello.fromClient(directory.former().map(was -> was.firstMap().clusterId()).orElse(""));
     this.directory = directory;
     this.self = self;
-    this.links =
-        join.stream().map(address -> new Link(network, address, Hello.anonymous())).toList();
+    this.links = join.stream().map(address -> new Link(network, address, hello)).toList();
     this.onLoopback = self.address().isLoopback() && join.stream().allMatch(Address::isLoopback);
   }
 
@@ -118,6 +123,10 @@ public final class Formation implements AutoCloseable {
         .or(() -> join(answers.keySet()));
   }
 
+  public static String newClusterId() {
+    return HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+  }
+
   @Override
   public void close() {
     links.forEach(Link::close);
@@ -148,11 +157,8 @@ public final class Formation implements AutoCloseable {
         || all.stream().anyMatch(standing -> standing.founders().isEmpty())) {
       return Optional.empty();
     }
-    byte[] id = new byte[8];
-    new SecureRandom().nextBytes(id);
     return Optional.of(
-        FirstPlacement.of(
-            HexFormat.of().formatHex(id), all.stream().map(Standing::self).distinct().toList()));
+        FirstPlacement.of(newClusterId(), all.stream().map(Standing::self).distinct().toList()));
   }
 
   private Optional<Roster> join(Set<Link> members) {

@@ -2,7 +2,7 @@ package dev.cairn.pd.member;
 
 import dev.cairn.consensus.peer.Transport;
 import dev.cairn.consensus.raft.Replicas;
-import dev.cairn.pd.plan.ClusterView;
+import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -29,23 +29,25 @@ final class DriverCalls {
 
   /** Makes one attempt. After a failure the next call tries another member. */
   <Q, R> CompletableFuture<R> call(Method<Q, R> method, Q request) {
-    List<ReplicaId> members = map.get().drivers();
+    List<ReplicaId> members = map.get().drivers().voters();
     int attempt = turn.get();
     int node =
         replicas
             .leaderHints()
             .getOrDefault(
-                ClusterView.DRIVER_GROUP,
+                ClusterMap.DRIVER_GROUP,
                 members.get(Math.floorMod(attempt, members.size())).node());
     return transport
         .call(node, method, request, TIMEOUT_MILLIS)
         .exceptionally(
             error -> {
+              CallException failure = CallException.from(error);
+              if (failure.fault() == Fault.BUSY) {
+                throw failure;
+              }
               turn.compareAndSet(attempt, attempt + 1);
               throw new CallException(
-                  CallException.from(error).fault() == Fault.UNKNOWN
-                      ? Fault.UNKNOWN
-                      : Fault.UNAVAILABLE,
+                  failure.fault() == Fault.UNKNOWN ? Fault.UNKNOWN : Fault.UNAVAILABLE,
                   "the placement driver has no leader within reach");
             });
   }

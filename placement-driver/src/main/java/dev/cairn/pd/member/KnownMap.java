@@ -8,7 +8,7 @@ import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.wire.MessageType;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 
 /** This node's copy of the cluster's map, on disk so that it serves with no placement driver. */
 public final class KnownMap {
@@ -18,37 +18,60 @@ public final class KnownMap {
 
   /** The copy in {@code path}, or else the map that the node joined with. */
   public KnownMap(Path path, ClusterMap first, Peers peers, Address advertised) {
-    this.file = new DurableFile<>(path, MessageType.of(ClusterMap.class));
+    this.file = fileAt(path);
     this.peers = peers;
-    this.map = file.read().orElse(first);
-    map.nodes().forEach(node -> peers.locate(node.id(), node.address()));
+    this.map = read(path, first);
+    map.nodes().forEach(this::locate);
     peers.locate(peers.self(), advertised);
+  }
+
+  /** The newer of the copy in {@code path} and the map that the node joined with. */
+  public static ClusterMap read(Path path, ClusterMap first) {
+    return fileAt(path).read().filter(stored -> stored.version() > first.version()).orElse(first);
   }
 
   public ClusterMap get() {
     return map;
   }
 
-  /** The map with the addresses that the nodes themselves last gave. */
-  ClusterMap located() {
+  /** Whether the map says that this node is out for good. */
+  public boolean saysRemoved() {
+    return map.node(peers.self())
+        .filter(node -> node.state() == NodeInfo.State.REMOVED)
+        .isPresent();
+  }
+
+  /** A map with the addresses that the nodes themselves last gave. */
+  ClusterMap located(ClusterMap told) {
     Map<Integer, Address> addresses = peers.addresses();
-    ClusterMap known = map;
-    return known.withNodes(
-        known.nodes().stream()
+    return told.withNodes(
+        told.nodes().stream()
             .map(node -> node.at(addresses.getOrDefault(node.id(), node.address())))
             .toList());
   }
 
-  /** Takes a newer map. Blocks, on one thread at a time. */
+  /** Takes a newer map, but never an earlier epoch of a shard. Blocks, on one thread at a time. */
   void learn(ClusterMap told) {
     if (told.version() > map.version()) {
-      file.write(told);
-      for (NodeInfo node : told.nodes()) {
-        if (node.id() != peers.self() && !map.node(node.id()).equals(Optional.of(node))) {
-          peers.locate(node.id(), node.address());
-        }
-      }
-      map = told;
+      ClusterMap next = told.withNewsOf(map.shards());
+      file.write(next);
+      Set<NodeInfo> known = Set.copyOf(map.nodes());
+      next.nodes().stream().filter(node -> !known.contains(node)).forEach(this::locate);
+      map = next;
     }
+  }
+
+  private void locate(NodeInfo node) {
+    if (node.id() == peers.self()) {
+      return;
+    } else if (node.state() == NodeInfo.State.REMOVED) {
+      peers.forget(node.id());
+    } else {
+      peers.locate(node.id(), node.address());
+    }
+  }
+
+  private static DurableFile<ClusterMap> fileAt(Path path) {
+    return new DurableFile<>(path, MessageType.of(ClusterMap.class));
   }
 }

@@ -1,58 +1,54 @@
 package dev.cairn.pd.member;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.cairn.consensus.ReplicaReport;
-import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.peer.Peers;
 import dev.cairn.consensus.raft.Replicas;
 import dev.cairn.consensus.time.ClusterClock;
-import dev.cairn.pd.driver.Change;
 import dev.cairn.pd.driver.Driver;
-import dev.cairn.pd.driver.Heartbeat;
-import dev.cairn.pd.driver.Records;
 import dev.cairn.pd.formation.Formation;
-import dev.cairn.pd.plan.ClusterView;
-import dev.cairn.pd.plan.LeaderBalance;
+import dev.cairn.pd.plan.Planner;
+import dev.cairn.pd.records.Change;
+import dev.cairn.pd.records.Records;
+import dev.cairn.pd.view.ClusterView;
+import dev.cairn.pd.view.NodeReport;
+import dev.cairn.pd.view.Summary;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.cluster.Directive;
 import dev.cairn.protocol.cluster.Namespaces;
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.Outlook;
 import dev.cairn.protocol.cluster.Routes;
 import dev.cairn.protocol.key.Limits;
-import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Services;
-import io.protostuff.Tag;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Consumer;
 
-/**
- * A node's dealings with the placement driver, and the calls that any node answers. Thread-safe.
- */
+/** The calls about the cluster that any node answers. Thread-safe. */
 public final class Member {
-  private record Reports(@Tag(1) List<ReplicaReport> replicas) {}
-
-  private static final Method<Method.None, Reports> REPORT =
-      Method.of(73, Method.None.class, Reports.class);
+  private static final Method<Method.None, NodeReport> REPORT =
+      Method.of(73, Method.None.class, NodeReport.class);
   private static final long REPORT_TIMEOUT_MILLIS = 1_000;
+  private static final long MAP_TIMEOUT_MILLIS = 500;
 
   private final KnownMap map;
   private final Replicas replicas;
   private final Peers peers;
   private final ClusterClock clock;
+  private final Host host;
   private final ScheduledExecutorService timer;
   private final DriverCalls driver;
-  private volatile Map<Integer, Integer> leaders = Map.of();
+  private final Pulse pulse;
 
   /** A member that does all that may block on {@code timer}, which has one thread. */
   public Member(
@@ -60,65 +56,42 @@ public final class Member {
       Replicas replicas,
       Peers peers,
       ClusterClock clock,
+      Host host,
       ScheduledExecutorService timer) {
     this.map = map;
     this.replicas = replicas;
     this.peers = peers;
     this.clock = clock;
+    this.host = host;
     this.timer = timer;
     this.driver = new DriverCalls(map, replicas, peers);
+    this.pulse = new Pulse(map, replicas, peers, driver, host, timer);
   }
 
-  public void start(Services services, Consumer<Throwable> onFatal) {
-    services.register(
-        REPORT,
-        none -> CompletableFuture.supplyAsync(() -> new Reports(replicas.reports()), timer));
+  public void start(Services services) {
+    services.register(REPORT, none -> CompletableFuture.supplyAsync(pulse::report, timer));
     services.register(ClusterStatus.METHOD, none -> status());
     services.register(Namespaces.LIST, none -> driver.call(Driver.CURRENT, none));
     services.register(Namespaces.CREATE, this::create);
+    services.register(Directive.METHOD, directive -> driver.call(Driver.DIRECT, directive));
+    services.register(Outlook.METHOD, none -> driver.call(Driver.OUTLOOK, none));
     services.register(
         Formation.JOIN,
         candidate ->
             driver.call(Driver.CHANGE, new Change.Admit(candidate)).thenApply(Records::roster));
     services.register(Routes.METHOD, none -> completedFuture(routes()));
-    var unused =
-        timer.scheduleWithFixedDelay(
-            () -> beat(onFatal), 0, Heartbeat.INTERVAL_MILLIS, MILLISECONDS);
+    services.register(
+        Routes.Version.METHOD, none -> completedFuture(new Routes.Version(map.get().version())));
+    pulse.start();
   }
 
-  private void beat(Consumer<Throwable> onFatal) {
-    Address address = requireNonNull(peers.addresses().get(peers.self()));
-    var unused =
-        driver
-            .call(
-                Heartbeat.METHOD,
-                new Heartbeat(peers.self(), address, map.get().version(), replicas.reports()))
-            .thenAcceptAsync(
-                orders -> {
-                  try {
-                    obey(orders);
-                  } catch (DiskException e) {
-                    onFatal.accept(e);
-                  }
-                },
-                timer);
-  }
-
-  private void obey(Heartbeat.Orders orders) {
-    if (orders.map() != null) {
-      map.learn(orders.map());
-    }
-    leaders = orders.leaders();
-    for (LeaderBalance.Transfer transfer : orders.transfers()) {
-      replicas.get(transfer.shard()).ifPresent(replica -> replica.transferTo(transfer.to()));
-    }
-  }
-
+  /** With what the replicas here know, so that clients follow a split with no placement driver. */
   private Routes routes() {
-    Map<Integer, Integer> known = new HashMap<>(leaders);
+    Map<Integer, Integer> known = new HashMap<>(pulse.leaders());
     known.putAll(replicas.leaderHints());
-    known.remove(ClusterView.DRIVER_GROUP);
-    return new Routes(map.get(), peers.addresses(), known, clock.nowMillis());
+    known.remove(ClusterMap.DRIVER_GROUP);
+    return new Routes(
+        map.get().withNewsOf(host.shards()), peers.addresses(), known, clock.nowMillis());
   }
 
   private CompletableFuture<Namespaces.Created> create(Namespaces.Create request) {
@@ -126,7 +99,7 @@ public final class Member {
         .call(Driver.CHANGE, new Change.CreateNamespace(request))
         .thenApply(
             records -> {
-              if (records.roster().map().namespace(request.name()).isEmpty()) {
+              if (records.map().namespace(request.name()).isEmpty()) {
                 throw new CallException(
                     Fault.INVALID,
                     "the cluster has reached its limit of "
@@ -138,18 +111,40 @@ public final class Member {
             });
   }
 
-  /** Asks every node itself, so that it works, and is current, whatever else is down. */
+  /** Only the placement driver's own map can show that nothing is left to do. */
   private CompletableFuture<ClusterStatus> status() {
-    ClusterMap located = map.located();
-    Map<Integer, List<ReplicaReport>> reports = new ConcurrentHashMap<>();
+    return driver
+        .call(Driver.CURRENT, Method.NONE)
+        .orTimeout(MAP_TIMEOUT_MILLIS, MILLISECONDS)
+        .handle((current, error) -> Optional.ofNullable(current))
+        .thenCompose(current -> status(current.orElse(map.get()), current.isPresent()));
+  }
+
+  /** Asks every node itself, so that it works, and is current, whatever else is down. */
+  private CompletableFuture<ClusterStatus> status(ClusterMap known, boolean isCurrent) {
+    Map<Integer, NodeReport> reports = new ConcurrentHashMap<>();
     return CompletableFuture.allOf(
-            located.nodes().stream()
+            known.presentNodes().stream()
                 .map(
                     node ->
                         peers
                             .call(node.id(), REPORT, Method.NONE, REPORT_TIMEOUT_MILLIS)
-                            .thenAccept(given -> reports.put(node.id(), given.replicas)))
+                            .thenAccept(given -> reports.put(node.id(), given)))
                 .toArray(CompletableFuture<?>[]::new))
-        .handle((all, someAreDown) -> new ClusterView(located, reports).status());
+        .handleAsync(
+            (all, someAreDown) -> {
+              ClusterView view = ClusterView.withNews(map.located(known), reports);
+              // A node that has only just joined is not known here yet, and so seems to be down.
+              boolean complete =
+                  isCurrent
+                      && peers
+                          .addresses()
+                          .keySet()
+                          .containsAll(known.presentNodes().stream().map(NodeInfo::id).toList());
+              return new Summary(view)
+                  .status(
+                      complete, () -> Planner.plan(view, Planner.Memory.NONE, true).isSettled());
+            },
+            timer);
   }
 }

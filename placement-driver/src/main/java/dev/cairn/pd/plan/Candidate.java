@@ -1,8 +1,10 @@
 package dev.cairn.pd.plan;
 
+import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.net.Address;
 import io.protostuff.Tag;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,6 +12,8 @@ import java.util.Set;
  *
  * @param disk the random id of its data directory
  * @param shards how many shards it asks a new cluster to have, or 0 to go by the cores
+ * @param settings what it asks a new cluster to start with
+ * @param formerId the node that it was until its disk was damaged, or 0
  */
 public record Candidate(
     @Tag(1) long disk,
@@ -17,8 +21,11 @@ public record Candidate(
     @Tag(3) String zone,
     @Tag(4) Set<NodeInfo.Role> roles,
     @Tag(5) int cores,
-    @Tag(6) int shards) {
+    @Tag(6) int shards,
+    @Tag(7) Map<ClusterSetting, Long> settings,
+    @Tag(8) int formerId) {
+
   NodeInfo as(int id) {
-    return new NodeInfo(id, address, zone, roles);
+    return new NodeInfo(id, address, zone, roles, NodeInfo.State.ACTIVE);
   }
 }

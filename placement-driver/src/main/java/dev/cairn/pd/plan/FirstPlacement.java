@@ -1,9 +1,10 @@
 package dev.cairn.pd.plan;
 
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NodeInfo;
-import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
@@ -14,11 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Lays out a new cluster over its founders. */
 public final class FirstPlacement {
-  static final int REPLICAS = 3;
 
   private static final int CORES_PER_SHARD = 4;
   private static final int MAX_SHARDS_PER_STORE = 4;
@@ -38,16 +37,33 @@ public final class FirstPlacement {
       disks.put(founder.disk(), nodes.size());
     }
     List<NodeInfo> stores = having(NodeInfo.Role.STORE, nodes);
+    Map<ClusterSetting, Long> settings = settings(founders);
     Map<Integer, Integer> load = new HashMap<>();
     int count = shardCount(founders);
     List<ShardInfo> shards = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       SlotRange slots = new SlotRange(i * Slots.COUNT / count, (i + 1) * Slots.COUNT / count - 1);
-      shards.add(new ShardInfo(i + 1, slots, 1, place(stores, load)));
+      shards.add(
+          new ShardInfo(i + 1, slots, place(stores, ClusterSetting.REPLICAS.in(settings), load)));
     }
-    List<ReplicaId> drivers = place(having(NodeInfo.Role.PD, nodes), new HashMap<>());
+    Members drivers =
+        place(
+            having(NodeInfo.Role.PD, nodes),
+            ClusterSetting.PD_REPLICAS.in(settings),
+            new HashMap<>());
     List<NamespaceInfo> namespaces = List.of(new NamespaceInfo(NamespaceInfo.DEFAULT, 1));
-    return new Roster(new ClusterMap(clusterId, 1, nodes, drivers, shards, namespaces), disks);
+    return new Roster(
+        new ClusterMap(
+            clusterId,
+            ClusterMap.FIRST_VERSION,
+            nodes,
+            drivers,
+            shards,
+            namespaces,
+            settings,
+            List.of()),
+        disks,
+        nodes.size());
   }
 
   private static List<NodeInfo> having(NodeInfo.Role role, List<NodeInfo> nodes) {
@@ -59,6 +75,19 @@ public final class FirstPlacement {
               + "; check --roles");
     }
     return able;
+  }
+
+  private static Map<ClusterSetting, Long> settings(List<Candidate> founders) {
+    List<Map<ClusterSetting, Long>> asked =
+        founders.stream()
+            .map(Candidate::settings)
+            .filter(settings -> !settings.isEmpty())
+            .distinct()
+            .toList();
+    if (asked.size() > 1) {
+      throw new IllegalArgumentException("the founding nodes disagree on --set");
+    }
+    return asked.isEmpty() ? Map.of() : asked.get(0);
   }
 
   private static int shardCount(List<Candidate> founders) {
@@ -83,9 +112,9 @@ public final class FirstPlacement {
   }
 
   /** Picks one group's nodes: in as many zones as can be, and then the least loaded. */
-  private static List<ReplicaId> place(List<NodeInfo> able, Map<Integer, Integer> load) {
+  private static Members place(List<NodeInfo> able, long replicas, Map<Integer, Integer> load) {
     List<NodeInfo> chosen = new ArrayList<>();
-    while (chosen.size() < Math.min(REPLICAS, able.size())) {
+    while (chosen.size() < Math.min(replicas, able.size())) {
       NodeInfo best =
           able.stream()
               .filter(node -> !chosen.contains(node))
@@ -100,7 +129,6 @@ public final class FirstPlacement {
       chosen.add(best);
       load.merge(best.id(), 1, Integer::sum);
     }
-    List<Integer> ids = chosen.stream().map(NodeInfo::id).sorted().toList();
-    return IntStream.range(0, ids.size()).mapToObj(i -> new ReplicaId(ids.get(i), i + 1)).toList();
+    return Members.founding(1, chosen.stream().map(NodeInfo::id).toList());
   }
 }

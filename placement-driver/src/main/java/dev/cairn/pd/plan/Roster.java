@@ -4,7 +4,6 @@ import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.NodeInfo;
 import io.protostuff.Tag;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +12,12 @@ import java.util.Map;
  * The cluster's map, with the one disk that may be each node.
  *
  * @param nodesByDisk node ids by disk id
+ * @param lastNode the highest id that any node has had
  */
-public record Roster(@Tag(1) ClusterMap map, @Tag(2) Map<Long, Integer> nodesByDisk) {
+public record Roster(
+    @Tag(1) ClusterMap map, @Tag(2) Map<Long, Integer> nodesByDisk, @Tag(3) int lastNode) {
   public Roster with(ClusterMap changed) {
-    return new Roster(changed, nodesByDisk);
+    return new Roster(changed, nodesByDisk, lastNode);
   }
 
   /** The roster with a further node, under a new id, unless its disk is already known. */
@@ -24,11 +25,14 @@ public record Roster(@Tag(1) ClusterMap map, @Tag(2) Map<Long, Integer> nodesByD
     if (nodesByDisk.containsKey(candidate.disk())) {
       return this;
     }
-    int id = Collections.max(nodesByDisk.values()) + 1;
-    List<NodeInfo> nodes = new ArrayList<>(map.nodes());
+    int id = lastNode + 1;
+    List<NodeInfo> nodes =
+        new ArrayList<>(
+            map.withNode(candidate.formerId(), former -> former.in(NodeInfo.State.REMOVED))
+                .nodes());
     nodes.add(candidate.as(id));
     Map<Long, Integer> disks = new LinkedHashMap<>(nodesByDisk);
     disks.put(candidate.disk(), id);
-    return new Roster(map.withNodes(nodes), disks);
+    return new Roster(map.withNodes(nodes), disks, id);
   }
 }

@@ -19,6 +19,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +88,8 @@ class FormationTest {
             "",
             Set.of(NodeInfo.Role.values()),
             2,
+            0,
+            Map.of(),
             0);
     Formation formation = new Formation(directory, self, join, network);
     Services services = new Services();

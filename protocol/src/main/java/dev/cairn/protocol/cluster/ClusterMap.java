@@ -1,37 +1,115 @@
 package dev.cairn.protocol.cluster;
 
 import io.protostuff.Tag;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * The placement driver's record of the cluster, of which every node keeps a copy.
  *
  * @param version rises with every change
+ * @param nodes all that there have been, by ascending id
  * @param drivers the members of the placement driver's own group
  * @param shards in slot order, covering every slot
+ * @param settings those that were set
+ * @param operations those under way, at most one for each group
  */
 public record ClusterMap(
     @Tag(1) String clusterId,
     @Tag(2) long version,
     @Tag(3) List<NodeInfo> nodes,
-    @Tag(4) List<ReplicaId> drivers,
+    @Tag(4) Members drivers,
     @Tag(5) List<ShardInfo> shards,
-    @Tag(6) List<NamespaceInfo> namespaces) {
+    @Tag(6) List<NamespaceInfo> namespaces,
+    @Tag(7) Map<ClusterSetting, Long> settings,
+    @Tag(8) List<Operation> operations) {
+
+  /** The placement driver's own group. Shards are numbered from 1. */
+  public static final int DRIVER_GROUP = 0;
+
+  /** The version of a cluster's founding map. */
+  public static final long FIRST_VERSION = 1;
+
+  public static String nameOf(int group) {
+    return group == DRIVER_GROUP ? "the placement driver" : "shard " + group;
+  }
+
+  /** The nodes that have not been removed. */
+  public List<NodeInfo> presentNodes() {
+    return nodes.stream().filter(node -> node.state() != NodeInfo.State.REMOVED).toList();
+  }
 
   public Optional<NodeInfo> node(int id) {
     return nodes.stream().filter(node -> node.id() == id).findFirst();
+  }
+
+  public Optional<ShardInfo> shard(int id) {
+    return shards.stream().filter(shard -> shard.id() == id).findFirst();
+  }
+
+  public ShardInfo shardAt(int slot) {
+    return shards.stream().filter(shard -> shard.slots().contains(slot)).findFirst().orElseThrow();
   }
 
   public Optional<NamespaceInfo> namespace(String name) {
     return namespaces.stream().filter(namespace -> namespace.name().equals(name)).findFirst();
   }
 
+  public Optional<Operation> operation(int group) {
+    return operations.stream().filter(operation -> operation.group() == group).findFirst();
+  }
+
+  public long get(ClusterSetting setting) {
+    return setting.in(settings);
+  }
+
+  public ClusterMap withIdentity(String id, long newVersion) {
+    return new ClusterMap(id, newVersion, nodes, drivers, shards, namespaces, settings, operations);
+  }
+
   public ClusterMap withNodes(List<NodeInfo> changed) {
-    return new ClusterMap(clusterId, version + 1, changed, drivers, shards, namespaces);
+    return new ClusterMap(
+        clusterId, version, changed, drivers, shards, namespaces, settings, operations);
+  }
+
+  public ClusterMap withNode(int id, UnaryOperator<NodeInfo> change) {
+    return withNodes(
+        nodes.stream().map(node -> node.id() == id ? change.apply(node) : node).toList());
+  }
+
+  public ClusterMap withDrivers(Members changed) {
+    return new ClusterMap(
+        clusterId, version, nodes, changed, shards, namespaces, settings, operations);
+  }
+
+  public ClusterMap withShards(List<ShardInfo> changed) {
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, changed, namespaces, settings, operations);
+  }
+
+  /** The map with what is newer among {@code told}, as far as {@link ShardInfo#merge} takes it. */
+  public ClusterMap withNewsOf(Collection<ShardInfo> told) {
+    return withShards(ShardInfo.merge(shards, told));
   }
 
   public ClusterMap withNamespaces(List<NamespaceInfo> changed) {
-    return new ClusterMap(clusterId, version + 1, nodes, drivers, shards, changed);
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, changed, settings, operations);
+  }
+
+  public ClusterMap withSetting(ClusterSetting setting, long value) {
+    Map<ClusterSetting, Long> changed = new TreeMap<>(settings);
+    changed.put(setting, value);
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, namespaces, changed, operations);
+  }
+
+  public ClusterMap withOperations(List<Operation> changed) {
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, namespaces, settings, changed);
   }
 }

@@ -20,4 +20,10 @@ public record Routes(
   /** Answered by any node, even while the placement driver is down. */
   public static final Method<Method.None, Routes> METHOD =
       Method.of(5, Method.None.class, Routes.class);
+
+  /** The version of a node's map, which tells cheaply whether its routes are worth asking for. */
+  public record Version(@Tag(1) long number) {
+    public static final Method<Method.None, Version> METHOD =
+        Method.of(16, Method.None.class, Version.class);
+  }
 }

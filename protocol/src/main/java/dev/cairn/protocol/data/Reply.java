@@ -10,11 +10,15 @@ public sealed interface Reply {
   @Variant(1)
   record Served(@Tag(2) List<Result> results, @Tag(3) long timeMillis) implements Reply {}
 
-  /** Nothing was done, as this node does not lead those slots. It suggests a node, or 0. */
+  /** Nothing was done, as this node does not lead the shard. It suggests a node, or 0. */
   @Variant(2)
   record Redirect(@Tag(2) int leader) implements Reply {}
 
   /** Nothing was done now, and the retry table no longer knows whether it was done before. */
   @Variant(3)
   record Forgotten(@Tag(2) long timeMillis) implements Reply {}
+
+  /** Nothing was done, as the shard no longer has all those slots. This node has the new routes. */
+  @Variant(4)
+  record Moved() implements Reply {}
 }

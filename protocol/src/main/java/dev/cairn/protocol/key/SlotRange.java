@@ -10,6 +10,14 @@ public record SlotRange(@Tag(1) int first, @Tag(2) int last) {
     }
   }
 
+  public int size() {
+    return last - first + 1;
+  }
+
+  public boolean overlaps(SlotRange other) {
+    return first <= other.last && other.first <= last;
+  }
+
   public boolean contains(int slot) {
     return first <= slot && slot <= last;
   }

@@ -31,6 +31,10 @@ final class Keyspace {
     this.expiringKeys = before.expiringKeys();
   }
 
+  static long firstVersionAt(long timeMillis) {
+    return timeMillis << VERSION_BITS_PER_MILLI;
+  }
+
   long timeMillis() {
     return timeMillis;
   }
@@ -44,7 +48,7 @@ final class Keyspace {
   }
 
   private long nextVersion() {
-    lastVersion = Math.max(lastVersion + 1, timeMillis << VERSION_BITS_PER_MILLI);
+    lastVersion = Math.max(lastVersion + 1, firstVersionAt(timeMillis));
     return lastVersion;
   }
 

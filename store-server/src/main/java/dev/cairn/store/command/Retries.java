@@ -8,11 +8,14 @@ import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Span;
 import io.protostuff.Tag;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -22,7 +25,7 @@ import java.util.function.Function;
  * <p>A client's batch is always its oldest unresolved writes, in order. So a number that is at or
  * below the last one applied, and has no result here, comes from a batch that the client gave up.
  */
-final class Retries {
+public final class Retries {
   /** How long after it was first sent a write can be retried. */
   static final long KEEP_MILLIS = 10 * 60_000;
 
@@ -41,6 +44,20 @@ final class Retries {
     this.engine = engine;
     this.shard = shard;
     this.timeMillis = timeMillis;
+  }
+
+  /** A copy of a shard's whole table for the shard that it splits off. */
+  public static List<Map.Entry<Key, byte[]>> inheritance(int parent, int child, Ordered stored) {
+    Span table = Layout.retries(parent);
+    return stored.read(
+        table,
+        cursor -> {
+          List<Map.Entry<Key, byte[]>> copies = new ArrayList<>();
+          for (Key at = cursor.seek(table.from()); at != null; at = cursor.next()) {
+            copies.add(Map.entry(Layout.retry(child, Layout.client(at)), cursor.value()));
+          }
+          return copies;
+        });
   }
 
   /** Answers a batch, with {@code command} for those of its writes that are new. */

@@ -1,5 +1,7 @@
 package dev.cairn.store.command;
 
+import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.protocol.wire.Variant;
@@ -10,8 +12,10 @@ import java.util.List;
 public sealed interface Step {
   MessageType<Step> TYPE = MessageType.of(Step.class);
 
-  /** The leader's time when it proposed the entry. */
-  long timeMillis();
+  /** The leader's time when it proposed the entry, or 0 if the entry leaves the time alone. */
+  default long timeMillis() {
+    return 0;
+  }
 
   /**
    * Clients' batches. With none, the entry only moves the shard's time.
@@ -33,7 +37,21 @@ public sealed interface Step {
 
   /** The point at which every replica takes its digest. */
   @Variant(3)
-  record Digest(@Tag(2) long timeMillis) implements Step {}
+  record Digest() implements Step {}
+
+  /** A change of members begins or ends. */
+  @Variant(4)
+  record Enrol(@Tag(2) Members members) implements Step {}
+
+  /**
+   * Every replica starts to flush, so that little is left to wait for at the split that follows.
+   */
+  @Variant(5)
+  record Flush() implements Step {}
+
+  /** The upper slots become a new shard. No data is copied. */
+  @Variant(6)
+  record Split(@Tag(2) Operation.Split order) implements Step {}
 
   /** A user's key. */
   record Name(@Tag(1) int namespace, @Tag(2) byte[] key) {}

@@ -1,5 +1,7 @@
 package dev.cairn.store.engine;
 
+import static java.util.Comparator.comparing;
+
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
@@ -145,24 +147,38 @@ public final class Layout {
 
   /** Spans that hold all that is stored for a shard and nothing else, in order. */
   public static List<Span> spans(ShardInfo shard, Ordered stored) {
-    List<Span> spans = new ArrayList<>(spans(ITEM, shard.slots(), stored));
+    List<Span> spans = spans(shard.slots(), stored);
     spans.add(new Span(state(shard.id()), state(shard.id() + 1)));
-    spans.addAll(spans(EXPIRY, shard.slots(), stored));
+    spans.sort(comparing(Span::from));
     return spans;
   }
 
-  private static List<Span> spans(byte kind, SlotRange slots, Ordered stored) {
+  /** Spans that hold all that is stored for some slots and nothing else. */
+  public static List<Span> spans(SlotRange slots, Ordered stored) {
+    List<Span> spans = new ArrayList<>();
+    for (byte kind : new byte[] {ITEM, EXPIRY}) {
+      namespaces(kind, stored).forEach(namespace -> spans.add(inSlots(kind, namespace, slots)));
+    }
+    return spans;
+  }
+
+  /** The namespaces that have items. */
+  public static List<Integer> namespaces(Ordered stored) {
+    return namespaces(ITEM, stored);
+  }
+
+  private static List<Integer> namespaces(byte kind, Ordered stored) {
     Span all = ofKind(kind);
     return stored.read(
         all,
         cursor -> {
-          List<Span> spans = new ArrayList<>();
+          List<Integer> namespaces = new ArrayList<>();
           for (Key key = cursor.seek(all.from());
               key != null;
               key = cursor.seek(pastNamespace(key))) {
-            spans.add(inSlots(kind, namespace(key), slots));
+            namespaces.add(namespace(key));
           }
-          return spans;
+          return namespaces;
         });
   }
 

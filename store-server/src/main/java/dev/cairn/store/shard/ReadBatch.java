@@ -29,7 +29,7 @@ record ReadBatch(List<Read> reads, ShardData data, Reading reading) {
     for (int i = 0; i < keys.length; i++) {
       int slot = reads.get(i).slot();
       if (!state.info().slots().contains(slot)) {
-        return completedFuture(new Reply.Redirect(0));
+        return completedFuture(new Reply.Moved());
       } else if (reads.get(i) instanceof Read.Get get) {
         keys[i] = Layout.item(get.namespace(), slot, get.key());
       } else {
@@ -38,11 +38,12 @@ record ReadBatch(List<Read> reads, ShardData data, Reading reading) {
     }
     byte[][] values = scans ? null : data.cached(keys);
     if (values != null) {
-      return completedFuture(answer(i -> reading.get(values[i], state)));
+      return completedFuture(answer(state, i -> reading.get(values[i], state)));
     }
     return CompletableFuture.supplyAsync(
         () ->
             answer(
+                state,
                 i ->
                     reads.get(i) instanceof Read.Scan scan
                         ? scan(scan)
@@ -50,7 +51,7 @@ record ReadBatch(List<Read> reads, ShardData data, Reading reading) {
         pool);
   }
 
-  private Reply answer(IntFunction<Result> read) {
+  private Reply answer(ShardState before, IntFunction<Result> read) {
     List<Result> results = new ArrayList<>(reads.size());
     for (int bytes = 0; results.size() < reads.size() && bytes < Limits.FULL_BATCH_BYTES; ) {
       Result result = read.apply(results.size());
@@ -58,7 +59,10 @@ record ReadBatch(List<Read> reads, ShardData data, Reading reading) {
       // A page ends the reply: several could pass the limit on a message's elements.
       bytes += result instanceof Result.Page ? Limits.FULL_BATCH_BYTES : result.sizeBytes();
     }
-    return new Reply.Served(results, data.state().timeMillis());
+    // Slots that were given up meanwhile may have been read from under another replica, or none.
+    return data.holds(before.info().slots())
+        ? new Reply.Served(results, data.state().timeMillis())
+        : new Reply.Moved();
   }
 
   private Result scan(Read.Scan scan) {

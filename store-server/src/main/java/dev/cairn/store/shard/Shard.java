@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.cairn.consensus.raft.Replica;
 import dev.cairn.consensus.time.ClusterClock;
 import dev.cairn.protocol.cluster.Digests;
+import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Writes;
@@ -17,9 +18,13 @@ import dev.cairn.store.storage.ShardData;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a shard's replica does for clients, and by itself, while it leads. Thread-safe. */
 public final class Shard {
+  private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
+
   private final ShardMachine machine;
   private final ShardData data;
   private final Replica<Step, Applied> replica;
@@ -27,6 +32,7 @@ public final class Shard {
   private final Executor readers;
   private final WriteQueue writes;
   private final Garbage garbage = new Garbage();
+  private CompletableFuture<?> splitting = completedFuture(true);
 
   /** A shard whose reads from disk run on {@code readers}. */
   public Shard(
@@ -41,6 +47,10 @@ public final class Shard {
     this.clock = clock;
     this.readers = readers;
     this.writes = new WriteQueue(replica, clock, room);
+  }
+
+  public Replica<Step, Applied> replica() {
+    return replica;
   }
 
   public CompletableFuture<Reply> write(Writes batch) {
@@ -58,8 +68,27 @@ public final class Shard {
 
   /** Has every replica take its digest, and gives the index at which they do. */
   public CompletableFuture<Long> takeDigest() {
-    // With no time of its own, so that it changes nothing and needs no trusted clock.
-    return replica.propose(new Step.Digest(0)).thenApply(applied -> applied.state().appliedIndex());
+    return replica.propose(new Step.Digest()).thenApply(applied -> applied.state().appliedIndex());
+  }
+
+  /**
+   * Starts a split, unless it is under way or out of date. The new shard cannot serve until all
+   * before it is flushed, so that is done beforehand: once for the bulk, and again for what came
+   * meanwhile.
+   */
+  public synchronized void split(Operation.Split order) {
+    if (replica.isLeader() && splitting.isDone() && order.epoch() == machine.info().epoch()) {
+      LOG.info("Group {} prepares to split", machine.info().id());
+      splitting =
+          flushEverywhere()
+              .thenCompose(done -> flushEverywhere())
+              .thenComposeAsync(done -> replica.proposeDivision(new Step.Split(order)), readers);
+    }
+  }
+
+  /** Waits only for this replica, and trusts the others to be about as quick. */
+  private CompletableFuture<Void> flushEverywhere() {
+    return replica.propose(new Step.Flush()).thenCompose(applied -> machine.flush());
   }
 
   public Digests.Digest digestAt(long index) {

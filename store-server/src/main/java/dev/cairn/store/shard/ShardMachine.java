@@ -1,16 +1,60 @@
 package dev.cairn.store.shard;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.cairn.consensus.StateMachine;
+import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.storage.Contents;
 import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.storage.Staging;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** A shard as its Raft group sees it. */
-public record ShardMachine(ShardData data, Staging staging, Digester digester)
-    implements StateMachine<Step, Applied> {
+public final class ShardMachine implements StateMachine<Step, Applied> {
+  private final ShardData data;
+  private final Staging staging;
+  private final Digester digester;
+  private final Executor background;
+  private final Consumer<ShardData> onChild;
+  private volatile CompletableFuture<Void> flush = completedFuture(null);
+
+  /** A shard that gives {@code onChild} what it splits off, before it lets go of those slots. */
+  public ShardMachine(
+      ShardData data,
+      Staging staging,
+      Digester digester,
+      Executor background,
+      Consumer<ShardData> onChild) {
+    this.data = data;
+    this.staging = staging;
+    this.digester = digester;
+    this.background = background;
+    this.onChild = onChild;
+  }
+
+  public ShardData data() {
+    return data;
+  }
+
+  public ShardInfo info() {
+    return data.state().info();
+  }
+
+  Digester digester() {
+    return digester;
+  }
+
+  /** The work that the last {@link Step.Flush} started. */
+  CompletableFuture<Void> flush() {
+    return flush;
+  }
+
   @Override
   public MessageType<Step> commandType() {
     return Step.TYPE;
@@ -23,11 +67,23 @@ public record ShardMachine(ShardData data, Staging staging, Digester digester)
 
   @Override
   public Applied apply(long index, Step step) {
-    Applied applied = data.apply(step, index);
+    Applied applied = data.apply(step, index, onChild);
     if (step instanceof Step.Digest) {
       digester.start(data.freeze());
+    } else if (step instanceof Step.Flush) {
+      flush = CompletableFuture.runAsync(data::persist, background);
     }
     return applied;
+  }
+
+  @Override
+  public Members members() {
+    return info().members();
+  }
+
+  @Override
+  public Step enrol(Members next) {
+    return new Step.Enrol(next);
   }
 
   @Override

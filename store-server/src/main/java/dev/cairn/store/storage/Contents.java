@@ -1,6 +1,7 @@
 package dev.cairn.store.storage;
 
 import dev.cairn.consensus.StateMachine;
+import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.store.engine.Cursor;
@@ -19,7 +20,8 @@ public final class Contents implements StateMachine.Source {
   /** A stored key and its value. */
   public record Pair(@Tag(1) byte[] key, @Tag(2) byte[] value) {}
 
-  record Piece(@Tag(1) List<Pair> pairs) {
+  /** Part of a snapshot, which says whose it is. */
+  record Piece(@Tag(1) ShardInfo shard, @Tag(2) List<Pair> pairs) {
     static final MessageType<Piece> TYPE = MessageType.of(Piece.class);
   }
 
@@ -50,7 +52,7 @@ public final class Contents implements StateMachine.Source {
   @Override
   public byte @Nullable [] next() {
     List<Pair> pairs = nextPairs();
-    return pairs.isEmpty() ? null : Piece.TYPE.encode(new Piece(pairs));
+    return pairs.isEmpty() ? null : Piece.TYPE.encode(new Piece(frozen.state().info(), pairs));
   }
 
   @Override

@@ -15,6 +15,7 @@ public final class DiskRoom {
 
   private final File directory;
   private volatile boolean low;
+  private volatile long spareBytes;
 
   public DiskRoom(Path directory) {
     this.directory = directory.toFile();
@@ -24,11 +25,18 @@ public final class DiskRoom {
     return low;
   }
 
+  /** What is free beyond twice the reserve, so that moves never fill a disk to the brim. */
+  public long spareBytes() {
+    return spareBytes;
+  }
+
   /** Looks at the disk again. Blocks, on one thread at a time. */
   public void measure() {
     long reserveBytes = Math.min(MAX_RESERVE_BYTES, directory.getTotalSpace() / 10);
     boolean wasLow = low;
-    low = directory.getUsableSpace() < reserveBytes;
+    long freeBytes = directory.getUsableSpace();
+    spareBytes = freeBytes - 2 * reserveBytes;
+    low = freeBytes < reserveBytes;
     if (low && !wasLow) {
       LOG.warn(
           "Less than {} MiB of disk is free: the shards led here take only deletes",

@@ -21,9 +21,11 @@ import org.rocksdb.IndexType;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.Range;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
@@ -108,8 +110,43 @@ public final class Ldb implements AutoCloseable {
         });
   }
 
+  /** Frees the space of what was deleted in a span. Blocks. */
+  public void compact(Span span) {
+    try {
+      rocks.compact(span.from().bytes(), span.before().bytes());
+    } catch (DiskException e) {
+      onFatal.accept(e);
+    }
+  }
+
+  /** About what the spans take in files and in memory, old versions included. */
+  long estimateBytes(List<Span> spans) {
+    return use(
+        db -> {
+          long bytes = 0;
+          for (Span span : spans) {
+            try (Slice from = new Slice(span.from().bytes());
+                Slice before = new Slice(span.before().bytes())) {
+              bytes +=
+                  db.getApproximateSizes(
+                          List.of(new Range(from, before)),
+                          SizeApproximationFlag.INCLUDE_FILES,
+                          SizeApproximationFlag.INCLUDE_MEMTABLES)[0];
+            }
+          }
+          return bytes;
+        });
+  }
+
+  /** Lends {@code reader} all that is stored now. */
+  <T> T look(Function<Ordered, T> reader) {
+    try (View stored = view()) {
+      return reader.apply(stored);
+    }
+  }
+
   /** All that is stored now. */
-  public View view() {
+  View view() {
     return new View(use(RocksDB::getSnapshot));
   }
 

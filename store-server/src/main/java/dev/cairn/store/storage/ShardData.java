@@ -3,17 +3,22 @@ package dev.cairn.store.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.Retries;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +51,13 @@ public final class ShardData {
   private final Ldb ldb;
   private final Mdb mdb;
   private final Executor background;
-  private final long gatherBytes;
+  private final LongSupplier gatherBytes;
 
   /** Held while writing to LDB, and taken before the monitor. */
   private final Object writing = new Object();
 
   private volatile Published published;
+  private volatile boolean deleted;
   private ShardState written;
   private Map<Key, byte[]> gathered = new HashMap<>();
   private Map<Key, byte[]> leaving = Map.of();
@@ -63,7 +69,8 @@ public final class ShardData {
   private boolean itemsCached;
 
   /** A shard whose stored state is {@code state}, and that gathers so many bytes of writes. */
-  public ShardData(ShardState state, Ldb ldb, Mdb mdb, Executor background, long gatherBytes) {
+  public ShardData(
+      ShardState state, Ldb ldb, Mdb mdb, Executor background, LongSupplier gatherBytes) {
     this.ldb = ldb;
     this.mdb = mdb;
     this.background = background;
@@ -73,12 +80,17 @@ public final class ShardData {
   }
 
   /** Stores a shard that holds nothing. */
-  public static void create(ShardInfo shard, Ldb ldb) {
-    ldb.write(List.of(), List.of(stateEntry(ShardState.empty(shard))));
+  public static void create(ShardState state, Ldb ldb) {
+    ldb.write(List.of(), List.of(stateEntry(state)));
   }
 
   public ShardState state() {
     return published.state;
+  }
+
+  /** Whether these are still exactly its slots. */
+  public boolean holds(SlotRange slots) {
+    return !deleted && state().info().slots().equals(slots);
   }
 
   /** A key's value, from whichever layer has it. Blocks. The state is to be read first. */
@@ -104,7 +116,8 @@ public final class ShardData {
     return values;
   }
 
-  public Applied apply(Step step, long index) {
+  /** Applies an entry. If that is a split, {@code onChild} gets the new shard. */
+  public Applied apply(Step step, long index, Consumer<ShardData> onChild) {
     Map<Key, byte[]> changes = new HashMap<>();
     Engine engine =
         new Engine() {
@@ -126,7 +139,9 @@ public final class ShardData {
           }
         };
     Applied applied = Applied.of(step, index, state(), engine);
-    if (publish(applied.state(), changes) >= 2 * gatherBytes) {
+    if (applied.child() != null) {
+      divide(applied.state(), applied.child(), onChild);
+    } else if (publish(applied.state(), changes) >= 2 * gatherBytes.getAsLong()) {
       drain(); // LDB is not keeping up, so the log waits for it.
     }
     return applied;
@@ -159,6 +174,58 @@ public final class ShardData {
     }
   }
 
+  /** Deletes all of a shard whose replica has stopped, and gives where it was. */
+  public List<Span> delete() {
+    List<Span> spans = new ArrayList<>();
+    deleted = true;
+    replace(
+        () -> {
+          spans.addAll(ldb.look(stored -> Layout.spans(state().info(), stored)));
+          ldb.write(spans, List.of());
+          return state();
+        });
+    return spans;
+  }
+
+  /**
+   * Makes a stopped replica the start of a new group, which keeps its slots or only the first ones.
+   */
+  public void refound(ShardInfo as, long nowMillis) {
+    drain();
+    SlotRange held = state().info().slots();
+    ShardState next = state().refounded(as, nowMillis);
+    replace(
+        () -> {
+          List<Span> surplus =
+              as.slots().equals(held)
+                  ? List.of()
+                  : ldb.look(
+                      stored ->
+                          Layout.spans(new SlotRange(as.slots().last() + 1, held.last()), stored));
+          ldb.write(surplus, List.of(stateEntry(next)));
+          return next;
+        });
+  }
+
+  /** The data stays where it is, in LDB and in the cache. One write gives it two owners. */
+  private void divide(ShardState parent, ShardState child, Consumer<ShardData> onChild) {
+    synchronized (writing) {
+      drain();
+      List<Map.Entry<Key, byte[]>> entries =
+          new ArrayList<>(List.of(stateEntry(parent), stateEntry(child)));
+      entries.addAll(
+          ldb.look(stored -> Retries.inheritance(parent.info().id(), child.info().id(), stored)));
+      ldb.write(List.of(), entries);
+      synchronized (this) {
+        ShardData offspring = new ShardData(child, ldb, mdb, background, gatherBytes);
+        offspring.itemsCached = itemsCached;
+        onChild.accept(offspring);
+        written = parent;
+        published = new Published(parent, Map.of());
+      }
+    }
+  }
+
   /** Lets {@code replacement} change what LDB holds for the shard, while no reader looks. */
   void replace(Supplier<ShardState> replacement) {
     synchronized (writing) {
@@ -187,7 +254,7 @@ public final class ShardData {
       }
     }
     published = new Published(state, Map.of());
-    if (gatheredBytes >= gatherBytes && !drainRequested) {
+    if (gatheredBytes >= gatherBytes.getAsLong() && !drainRequested) {
       drainRequested = true;
       background.execute(this::drain);
     }
@@ -240,7 +307,7 @@ public final class ShardData {
         value = requireNonNullElse(ldb.get(key), ABSENT);
       }
       synchronized (this) {
-        if (gathered == gatheredBefore) {
+        if (gathered == gatheredBefore && !deleted && Layout.belongsTo(state().info(), key)) {
           mdb.fill(key, gathered.getOrDefault(key, value));
           itemsCached |= Layout.isItem(key);
         }

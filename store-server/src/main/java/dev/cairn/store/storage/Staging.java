@@ -16,6 +16,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.EnvOptions;
@@ -36,6 +37,7 @@ public final class Staging {
 
   private static final long MAX_FILE_BYTES = 64 << 20;
 
+  private final Map<Integer, Long> arrived = new ConcurrentHashMap<>();
   private final Path root;
   private final Ldb ldb;
 
@@ -46,10 +48,7 @@ public final class Staging {
 
   /** Finishes the installs that a crash cut short, and gives the state of every stored shard. */
   public List<ShardState> recover() {
-    List<ShardState> states;
-    try (Ldb.View stored = ldb.view()) {
-      states = Layout.shards(stored).stream().map(this::finish).toList();
-    }
+    List<ShardState> states = ldb.look(Layout::shards).stream().map(this::finish).toList();
     try {
       Directories.delete(root);
       Directories.create(root);
@@ -66,6 +65,11 @@ public final class Staging {
     } catch (IOException e) {
       throw failed(e);
     }
+  }
+
+  /** The size of the files of a snapshot that is arriving. */
+  public long arrivedBytes(int shard) {
+    return arrived.getOrDefault(shard, 0L);
   }
 
   private Path directoryOf(int shard) {
@@ -96,6 +100,7 @@ public final class Staging {
     private final EnvOptions environment = new EnvOptions();
     private @Nullable SstFileWriter file;
     private int files;
+    private long endedBytes;
 
     Incoming(ShardData data, Path directory) {
       this.data = data;
@@ -103,16 +108,20 @@ public final class Staging {
     }
 
     @Override
-    public synchronized void write(byte[] piece) {
+    public synchronized void write(byte[] encoded) {
+      Contents.Piece piece = Contents.Piece.TYPE.decode(encoded);
+      StateMachine.refuseIfOlder(piece.shard().members(), data.state().info().members());
       try {
         if (file == null) {
           file = new SstFileWriter(environment, options);
           file.open(directory.resolve(files++ + ".sst").toString());
         }
-        for (Contents.Pair pair : Contents.Piece.TYPE.decode(piece).pairs()) {
+        for (Contents.Pair pair : piece.pairs()) {
           file.put(pair.key(), pair.value());
         }
+        arrived.put(piece.shard().id(), endedBytes + file.fileSize());
         if (file.fileSize() >= MAX_FILE_BYTES) {
+          endedBytes += file.fileSize();
           endFile();
         }
       } catch (RocksDBException e) {
@@ -133,11 +142,9 @@ public final class Staging {
       }
       data.replace(
           () -> {
-            try (Ldb.View stored = ldb.view()) {
-              ldb.write(
-                  Layout.spans(shard, stored),
-                  List.of(Map.entry(Layout.state(shard.id()), INSTALLING)));
-            }
+            ldb.write(
+                ldb.look(stored -> Layout.spans(shard, stored)),
+                List.of(Map.entry(Layout.state(shard.id()), INSTALLING)));
             ldb.flush();
             return finish(shard.id());
           });
@@ -148,6 +155,7 @@ public final class Staging {
       if (file != null) {
         file.close();
       }
+      arrived.remove(data.state().info().id());
       options.close();
       environment.close();
       try {

@@ -3,6 +3,7 @@ package dev.cairn.store.storage;
 import static dev.cairn.store.storage.TestShard.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.store.command.ShardState;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -66,7 +67,7 @@ class ShardDataTest {
       shard.write(put("k", "only gathered"));
     }
     try (TestShard shard = new TestShard(directory)) {
-      assertThat(shard.data.state().appliedIndex()).isEqualTo(1);
+      assertThat(shard.data.state().appliedIndex()).isEqualTo(ShardState.FOUNDED + 1);
       assertThat(shard.text("k")).isEqualTo("persisted");
     }
   }

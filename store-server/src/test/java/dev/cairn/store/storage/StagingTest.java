@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.DiskException;
-import dev.cairn.protocol.cluster.ReplicaId;
+import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.data.Expiry;
 import dev.cairn.protocol.data.Write;
@@ -28,9 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 class StagingTest {
   private static final ShardInfo LOW =
-      new ShardInfo(1, new SlotRange(0, 8191), 1, List.of(new ReplicaId(1, 1)));
+      new ShardInfo(1, new SlotRange(0, 8191), Members.founding(1, List.of(1)));
   private static final ShardInfo HIGH =
-      new ShardInfo(2, new SlotRange(8192, 16383), 1, List.of(new ReplicaId(1, 1)));
+      new ShardInfo(2, new SlotRange(8192, 16383), Members.founding(1, List.of(1)));
 
   @TempDir Path directory;
   @AutoClose private TestShard leader;
@@ -53,13 +53,14 @@ class StagingTest {
 
   @Test
   void aSnapshotReplacesTheShardInEveryLayerAndLeavesItsNeighbour() {
-    ShardData.create(HIGH, follower.ldb);
+    ShardData.create(ShardState.empty(HIGH), follower.ldb);
     ShardData neighbour =
-        new ShardData(ShardState.empty(HIGH), follower.ldb, new Mdb(0), Runnable::run, 1);
+        new ShardData(ShardState.empty(HIGH), follower.ldb, new Mdb(0), Runnable::run, () -> 1);
     neighbour.apply(
         new Step.Batches(
             1, List.of(new Writes(2, 1, new long[1], List.of(put("foo", "kept")), 1, 1)), false),
-        1);
+        2,
+        none -> {});
     assertThat(follower.text("{b}changed")).isEqualTo("old");
     assertThat(follower.text("{b}deleted")).isEqualTo("old");
 

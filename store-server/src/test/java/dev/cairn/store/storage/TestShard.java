@@ -2,7 +2,7 @@ package dev.cairn.store.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cairn.protocol.cluster.ReplicaId;
+import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
@@ -29,7 +29,7 @@ import org.rocksdb.RocksDB;
 /** One shard on a real LDB, with a log that is only a counter. */
 public final class TestShard implements AutoCloseable {
   public static final ShardInfo WHOLE =
-      new ShardInfo(1, new SlotRange(0, Slots.COUNT - 1), 1, List.of(new ReplicaId(1, 1)));
+      new ShardInfo(1, new SlotRange(0, Slots.COUNT - 1), Members.founding(1, List.of(1)));
 
   public final Ldb ldb;
   public final Staging staging;
@@ -46,7 +46,7 @@ public final class TestShard implements AutoCloseable {
     boolean create = !Files.exists(directory.resolve("ldb"));
     ldb = new Ldb(directory.resolve("ldb"), create, fatal -> {});
     if (create) {
-      ShardData.create(info, ldb);
+      ShardData.create(ShardState.empty(info), ldb);
     }
     staging = new Staging(directory.resolve("staging"), ldb);
     ShardState state =
@@ -54,7 +54,7 @@ public final class TestShard implements AutoCloseable {
             .filter(stored -> stored.info().equals(info))
             .findAny()
             .orElseThrow();
-    data = new ShardData(state, ldb, new Mdb(2_000), background, 1_500);
+    data = new ShardData(state, ldb, new Mdb(2_000), background, () -> 1_500);
     lastNumber = state.appliedIndex() << 20;
   }
 
@@ -71,7 +71,7 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Applied apply(Step step) {
-    return data.apply(step, data.state().appliedIndex() + 1);
+    return data.apply(step, data.state().appliedIndex() + 1, none -> {});
   }
 
   public Reply send(Writes batch) {

@@ -1,0 +1,118 @@
+package dev.cairn.chaos.nemesis;
+
+import dev.cairn.chaos.testbed.Testbed;
+import dev.cairn.client.Placement;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.key.Slots;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Joins, drains, moves and splits, each with an ambush. The testbed has one process to spare. */
+final class Reshaper {
+  /** About how many of each a run of 90 s brings, so that the next seed goes on from there. */
+  private static final int MOVES_PER_SEED = 3;
+
+  private final Testbed bed;
+  private final Placement placement;
+  private long moves;
+  private long splits;
+  private int draining = Testbed.NOBODY;
+
+  Reshaper(Testbed bed, long seed) {
+    this.bed = bed;
+    this.placement = bed.client().admin().placement();
+    this.moves = MOVES_PER_SEED * seed;
+    this.splits = seed;
+  }
+
+  String join(Strike strike) {
+    if (bed.vacant() == Testbed.NOBODY && draining == Testbed.NOBODY) {
+      startDrain(strike.victim());
+    }
+    finishDrain();
+    int node = bed.vacant();
+    return "node " + node + "; " + onMove(() -> bed.admit(node));
+  }
+
+  String drain(Strike strike) {
+    int node =
+        strike.victim() == draining
+            ? strike.order().stream().filter(other -> other != draining).findFirst().orElseThrow()
+            : strike.victim();
+    fill();
+    return "node " + node + "; " + onMove(() -> startDrain(node));
+  }
+
+  String move(RandomGenerator random) {
+    fill();
+    ClusterStatus status =
+        bed.await(
+            "nothing was moving",
+            seen -> seen.healthy() && seen.current() && seen.operations().isEmpty());
+    int index = random.nextInt(status.shards().size() + 1);
+    int group = index == 0 ? ClusterMap.DRIVER_GROUP : status.shards().get(index - 1).id();
+    List<Integer> holders = status.group(group).orElseThrow().replicas();
+    int from = holders.get(random.nextInt(holders.size()));
+    int to =
+        status.nodes().stream()
+            .map(node -> node.info().id())
+            .filter(id -> !holders.contains(id))
+            .findFirst()
+            .orElseThrow();
+    return ClusterMap.nameOf(group) + "; " + onMove(() -> placement.move(group, from, to));
+  }
+
+  String split(RandomGenerator random) {
+    int slot = random.nextInt(Slots.COUNT);
+    return "at slot "
+        + slot
+        + "; "
+        + Ambush.ON_SPLITS
+            .get(Math.floorMod(splits++, Ambush.ON_SPLITS.size()))
+            .spring(bed, true, () -> placement.splitAt(slot));
+  }
+
+  private String onMove(Runnable start) {
+    return Ambush.ON_MOVES
+        .get(Math.floorMod(moves++, Ambush.ON_MOVES.size()))
+        .spring(bed, false, start);
+  }
+
+  /** Has every process be an active node, so that each group has one to move to. */
+  private void fill() {
+    if (draining != Testbed.NOBODY) {
+      placement.resume(bed.idOf(draining));
+      draining = Testbed.NOBODY;
+    } else if (bed.vacant() != Testbed.NOBODY) {
+      bed.admit(bed.vacant());
+    }
+    awaitAll();
+  }
+
+  private void startDrain(int node) {
+    awaitAll();
+    placement.drain(bed.idOf(node));
+    draining = node;
+  }
+
+  private void awaitAll() {
+    bed.await(
+        "all nodes were up",
+        status ->
+            status.nodes().size() == bed.nodes().size()
+                && status.nodes().stream().allMatch(ClusterStatus.Node::up));
+  }
+
+  private void finishDrain() {
+    if (draining != Testbed.NOBODY) {
+      int id = bed.idOf(draining);
+      bed.await(
+          "node " + draining + " was drained",
+          status ->
+              status.current() && status.node(id).map(ClusterStatus.Node::empty).orElse(true));
+      bed.dismiss(draining, () -> placement.remove(id));
+      draining = Testbed.NOBODY;
+    }
+  }
+}

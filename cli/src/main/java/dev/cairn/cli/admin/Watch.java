@@ -1,0 +1,117 @@
+package dev.cairn.cli.admin;
+
+import dev.cairn.cli.options.ClusterOptions;
+import dev.cairn.cli.options.Units;
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.cluster.Work;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import me.tongfei.progressbar.ProgressBar;
+
+/** Follows a cluster's status until it is as wanted, even while no node can be reached. */
+public final class Watch {
+  public static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
+
+  private final String addresses;
+  private final Duration timeout;
+  private final boolean renewed;
+  private final Consumer<Optional<ClusterStatus>> onLook;
+
+  /**
+   * A watch that gives {@code onLook} what each look has found, and lets it throw to give up early.
+   *
+   * @param renewed whether the time-out starts again whenever an operation makes progress
+   */
+  private Watch(
+      String addresses,
+      Duration timeout,
+      boolean renewed,
+      Consumer<Optional<ClusterStatus>> onLook) {
+    this.addresses = addresses;
+    this.timeout = timeout;
+    this.renewed = renewed;
+    this.onLook = onLook;
+  }
+
+  /**
+   * Waits, and fails as unavailable after the time-out. {@code check} may throw, to give up early.
+   */
+  public static ClusterStatus quietly(
+      String addresses,
+      Duration timeout,
+      Runnable check,
+      String state,
+      Predicate<ClusterStatus> reached) {
+    return new Watch(addresses, timeout, false, status -> check.run()).until(state, reached);
+  }
+
+  /**
+   * Waits and shows what is under way. Unless the user set a time-out, only a standstill ends it.
+   */
+  public static ClusterStatus shown(
+      ClusterOptions options, Terminal terminal, String state, Predicate<ClusterStatus> reached) {
+    Set<String> told = new HashSet<>();
+    try (ProgressBar bar = terminal.progress("Waiting until " + state, Terminal.UNKNOWN)) {
+      return new Watch(
+              options.cluster(),
+              options.timeoutOr(DEFAULT_WAIT),
+              !options.hasTimeout(),
+              status -> status.ifPresent(seen -> show(seen.operations(), bar, terminal, told)))
+          .until(state, reached);
+    }
+  }
+
+  /**
+   * A person gets a bar for the bytes being copied, and a script's log a line for each operation.
+   */
+  private static void show(
+      List<Work> operations, ProgressBar bar, Terminal terminal, Set<String> told) {
+    for (Work work : operations) {
+      if (told.add(work.action())) {
+        terminal.noteAboveProgress(work.action() + ": " + work.reason());
+      }
+    }
+    long totalMebibytes = operations.stream().mapToLong(Work::totalBytes).sum() >> 20;
+    bar.maxHint(totalMebibytes == 0 ? Terminal.UNKNOWN : totalMebibytes);
+    bar.stepTo(operations.stream().mapToLong(Work::copiedBytes).sum() >> 20);
+    bar.setExtraMessage(totalMebibytes == 0 ? "" : "MiB");
+  }
+
+  private ClusterStatus until(String state, Predicate<ClusterStatus> reached) {
+    Patience patience = new Patience(timeout);
+    List<Work> before = List.of();
+    String obstacle;
+    do {
+      Optional<ClusterStatus> found = Optional.empty();
+      try (Cairn cairn = Cairn.builder().timeout(patience.attempt()).connect(addresses)) {
+        ClusterStatus status = cairn.admin().status();
+        if (reached.test(status)) {
+          return status;
+        } else if (renewed && !status.operations().equals(before)) {
+          patience = new Patience(timeout);
+        }
+        found = Optional.of(status);
+        before = status.operations();
+        obstacle =
+            status.healthy()
+                ? "'cairn balance plan' shows what is left"
+                : "'cairn status' shows what is missing";
+      } catch (CairnException e) {
+        obstacle = Failure.from(e).getMessage();
+      }
+      onLook.accept(found);
+    } while (patience.pause());
+    throw new Failure(
+        Exit.UNAVAILABLE, "not " + state + " after " + Units.format(timeout) + ": " + obstacle);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.cairn.consensus.log;
+
+import com.alipay.sofa.jraft.entity.EnumOutter.EntryType;
+import com.alipay.sofa.jraft.entity.LogEntry;
+import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
+import dev.cairn.consensus.StateMachine;
+import dev.cairn.consensus.disk.Checksums;
+import dev.cairn.consensus.log.SharedLog.Kind;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One group's part of the shared log as a whole, while no replica runs on it. It belongs to one
+ * replica number, so a later replica of the group on this node never inherits entries or votes.
+ */
+public record Tenancy(SharedLog log, int group) {
+  /** The term of the snapshot that every group starts from. */
+  public static final long FIRST_TERM = 1;
+
+  public boolean belongsTo(int replicaNumber) {
+    return Arrays.equals(log.get(Kind.OWNER.key(group, 0)), bytes(replicaNumber));
+  }
+
+  /**
+   * Replaces all that is there with the empty log of a replica, atomically.
+   *
+   * @param index what its data has applied, which becomes its snapshot; 0 if it has no data
+   */
+  public void grantTo(int replicaNumber, long index, List<String> peers) {
+    require(
+        log.write(
+            batch -> {
+              batch.deleteRange(start(group), start(group + 1));
+              batch.put(Kind.OWNER.key(group, 0), Checksums.seal(bytes(replicaNumber)));
+              if (index > 0) {
+                SnapshotMeta meta =
+                    SnapshotMeta.newBuilder()
+                        .setLastIncludedIndex(index)
+                        .setLastIncludedTerm(FIRST_TERM)
+                        .addAllPeers(peers)
+                        .build();
+                batch.put(Kind.SNAPSHOT.key(group, 0), Checksums.seal(meta.toByteArray()));
+                batch.put(Kind.FIRST_INDEX.key(group, 0), Checksums.seal(bytes(index + 1)));
+                batch.put(Kind.VOTE.key(group, 0), Checksums.seal(Votes.none(FIRST_TERM)));
+              }
+            }));
+  }
+
+  /** Deletes it all. */
+  public void end() {
+    require(log.write(batch -> batch.deleteRange(start(group), start(group + 1))));
+  }
+
+  /** Frees the space of what was deleted. */
+  public void compact() {
+    log.compact(start(group), start(group + 1));
+  }
+
+  /** Applies every entry that the state lacks, committed or not. For a group that is lost. */
+  public <C> void replayInto(StateMachine<C, ?> machine) {
+    GroupLog entries = new GroupLog(log, group);
+    for (long index = machine.appliedIndex() + 1; ; index++) {
+      LogEntry entry = entries.getEntry(index);
+      if (entry == null) {
+        return;
+      } else if (entry.getType() == EntryType.ENTRY_TYPE_DATA && entry.getData().hasRemaining()) {
+        machine.applyEncoded(index, entry.getData());
+      }
+    }
+  }
+
+  static byte[] bytes(long number) {
+    return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
+  }
+
+  private static byte[] start(int group) {
+    return ByteBuffer.allocate(Integer.BYTES).putInt(group).array();
+  }
+
+  private void require(boolean written) {
+    if (!written) {
+      throw new IllegalStateException("the log of group " + group + " cannot be written");
+    }
+  }
+}

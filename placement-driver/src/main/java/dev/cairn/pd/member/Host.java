@@ -1,0 +1,24 @@
+package dev.cairn.pd.member;
+
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.StoreReport;
+import java.util.List;
+
+/** What the rest of a node is to its dealings with the placement driver. */
+public interface Host {
+  /** The shards as the replicas here know them. Must not block. */
+  List<ShardInfo> shards();
+
+  /** May block. */
+  StoreReport report();
+
+  /** Starts to bring the replicas in line with a map that is on disk. */
+  void follow(ClusterMap map);
+
+  /** The node is out of the cluster for good. */
+  void onRemoved();
+
+  /** The node cannot go on safely. */
+  void onFatal(Throwable cause);
+}

@@ -1,0 +1,228 @@
+package dev.cairn.pd.plan;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import dev.cairn.pd.view.ClusterView;
+import dev.cairn.pd.view.GroupView;
+import dev.cairn.protocol.cluster.Directive;
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.Operation;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges an operator's directives against a view of the cluster. */
+public record Rulings(ClusterView view) {
+  private static final String REASON = "an operator asked for it";
+
+  /** A directive that is not accepted. With no {@code kind} it may well be a little later. */
+  public static final class Objection extends Exception {
+    private final Directive.Ruling.@Nullable Kind kind;
+
+    private Objection(Directive.Ruling.@Nullable Kind kind, String reason) {
+      super(reason, null, false, false);
+      this.kind = kind;
+    }
+
+    public Optional<Directive.Ruling> ruling() {
+      return Optional.ofNullable(kind)
+          .map(given -> new Directive.Ruling(given, requireNonNull(getMessage())));
+    }
+  }
+
+  /** Accepts a directive, and gives the operation that it takes, if it takes one. */
+  public Optional<Operation> accept(Directive directive) throws Objection {
+    if (directive instanceof Directive.SetState set) {
+      checkState(set.node(), set.state());
+    } else if (directive instanceof Directive.SplitAt split) {
+      return split(group(view.map().shardAt(split.slot()).id()), split.slot());
+    } else if (directive instanceof Directive.MoveReplica move) {
+      return move(group(move.group()), move.from(), node(move.to()));
+    } else if (directive instanceof Directive.TransferLeader transfer) {
+      return transfer(group(transfer.group()), node(transfer.to()).id());
+    } else if (directive instanceof Directive.Recover recover) {
+      return recover(group(recover.shard()), recover.survivor());
+    }
+    return Optional.empty();
+  }
+
+  private void checkState(int id, NodeInfo.State state) throws Objection {
+    if (view.map().node(id).filter(known -> known.state() == state).isPresent()) {
+      return;
+    }
+    node(id);
+    for (GroupView group : view.groups()) {
+      if (state == NodeInfo.State.DRAINING && group.members().on(id).isPresent()) {
+        checkSuccessors(group, id);
+      } else if (state == NodeInfo.State.REMOVED) {
+        checkMajorityWithout(group, id);
+      }
+    }
+  }
+
+  private void checkSuccessors(GroupView group, int id) throws Objection {
+    long needed = Math.min(group.members().voters().size(), view.map().get(group.count()));
+    long left =
+        view.map().nodes().stream()
+            .filter(
+                node ->
+                    node.id() != id
+                        && node.state() == NodeInfo.State.ACTIVE
+                        && node.roles().contains(group.role()))
+            .count();
+    refuseIf(
+        left < needed,
+        "%s has %d replicas, and without node %d only %d nodes could hold one; add a node first, or lower the setting %s"
+            .formatted(
+                group.name(),
+                needed,
+                id,
+                left,
+                group.count().name().toLowerCase(Locale.ROOT).replace('_', '-')));
+  }
+
+  private void checkMajorityWithout(GroupView group, int id) throws Objection {
+    List<Integer> voters = group.members().nodes();
+    if (group.operation() != null
+        && group.operation().action() instanceof Operation.Move move
+        && (move.to() == id || (voters.contains(id) && view.isUp(id)))) {
+      throw busy(group); // Its voters may not be those of the map.
+    }
+    long left = voters.stream().filter(voter -> voter != id && view.isUp(voter)).count();
+    refuseIf(
+        voters.contains(id) && 2 * left <= voters.size(),
+        "without node %d, only %d of the %d replicas of %s would be up; %s"
+            .formatted(
+                id,
+                left,
+                voters.size(),
+                group.name(),
+                view.isUp(id) ? "drain the node first" : "bring a node back, or recover it"));
+  }
+
+  private Optional<Operation> split(GroupView shard, int slot) throws Objection {
+    if (requireNonNull(shard.extent()).slots().first() == slot) {
+      return Optional.empty();
+    }
+    for (int node : shard.members().nodes()) {
+      refuseIf(
+          view.store(node)
+              .filter(store -> store.shards().size() >= Splits.MAX_REPLICAS_PER_NODE)
+              .isPresent(),
+          "node "
+              + node
+              + " is at its limit of "
+              + Splits.MAX_REPLICAS_PER_NODE
+              + " replicas; add nodes first");
+    }
+    return start(shard, new Operation.Split(shard.members().epoch(), slot, 0));
+  }
+
+  private Optional<Operation> move(GroupView group, int from, NodeInfo to) throws Objection {
+    List<Integer> voters = group.members().nodes();
+    if (voters.contains(to.id()) && !voters.contains(from) && view.map().node(from).isPresent()) {
+      return Optional.empty();
+    }
+    refuseIf(!voters.contains(from), "node " + from + " has no replica of " + group.name());
+    refuseIf(
+        voters.contains(to.id()), "node " + to.id() + " already has a replica of " + group.name());
+    refuseIf(
+        !to.roles().contains(group.role()),
+        "the roles of node " + to.id() + " do not let it hold " + group.name());
+    refuseIf(
+        to.state() != NodeInfo.State.ACTIVE,
+        "node " + to.id() + " is being drained; resume it first");
+    refuseIf(!view.isUp(to.id()), "node " + to.id() + " is down");
+    refuseIf(
+        group.extent() != null && view.store(to.id()).orElseThrow().roomBytes() < group.bytes(),
+        "node " + to.id() + " is short of disk space");
+    return start(group, new Operation.Move(group.members().epoch(), from, to.id()));
+  }
+
+  private Optional<Operation> transfer(GroupView group, int to) throws Objection {
+    refuseIf(
+        !group.members().nodes().contains(to), "node " + to + " has no replica of " + group.name());
+    refuseIf(!view.isUp(to), "node " + to + " is down");
+    if (group.leader() == to && group.idle()) {
+      return Optional.empty();
+    } else if (group.lagging().contains(to)) {
+      throw new Objection(null, "node " + to + " is behind with " + group.name());
+    }
+    return start(group, new Operation.Transfer(group.term(), to));
+  }
+
+  private Optional<Operation> recover(GroupView shard, int survivor) throws Objection {
+    refuseIf(shard.extent() == null, "the placement driver is recovered offline");
+    if (shard.operation() != null && shard.operation().action() instanceof Operation.Rebuild) {
+      return Optional.empty();
+    }
+    List<Integer> survivors =
+        view.survivors(shard).stream().map(report -> report.id().node()).toList();
+    refuseIf(
+        shard.leader() != 0 || 2 * survivors.size() > shard.members().voters().size(),
+        shard.name() + " has not lost its majority");
+    refuseIf(
+        survivor == 0 ? !survivors.isEmpty() : !survivors.contains(survivor),
+        "the replicas of " + shard.name() + " that are up have changed; try again");
+    int node = survivor != 0 ? survivor : emptiestStore();
+    return Optional.of(
+        Operation.of(shard.id(), new Operation.Rebuild(shard.members().refoundedOn(node)), REASON));
+  }
+
+  private int emptiestStore() throws Objection {
+    return view.map().nodes().stream()
+        .filter(
+            node ->
+                view.isUp(node.id())
+                    && node.state() == NodeInfo.State.ACTIVE
+                    && node.roles().contains(NodeInfo.Role.STORE))
+        .map(NodeInfo::id)
+        .min(comparingInt(node -> view.store(node).orElseThrow().shards().size()))
+        .orElseThrow(
+            () -> new Objection(Directive.Ruling.Kind.REFUSED, "no store is up; start one"));
+  }
+
+  private static Optional<Operation> start(GroupView group, Operation.Action action)
+      throws Objection {
+    Operation wanted = Operation.of(group.id(), action, REASON);
+    if (group.operation() != null
+        && !group.operation().cancelled()
+        && group.operation().describe().equals(wanted.describe())) {
+      return Optional.empty();
+    } else if (!group.idle()) {
+      throw busy(group);
+    }
+    return Optional.of(wanted);
+  }
+
+  private GroupView group(int id) throws Objection {
+    return view.group(id)
+        .orElseThrow(
+            () -> new Objection(Directive.Ruling.Kind.NOT_FOUND, "there is no shard " + id));
+  }
+
+  private NodeInfo node(int id) throws Objection {
+    return view.map()
+        .node(id)
+        .filter(node -> node.state() != NodeInfo.State.REMOVED)
+        .orElseThrow(
+            () -> new Objection(Directive.Ruling.Kind.NOT_FOUND, "there is no node " + id));
+  }
+
+  private static Objection busy(GroupView group) {
+    Operation running = group.operation();
+    return new Objection(
+        null,
+        running != null
+            ? "it has yet to " + running.describe()
+            : group.name() + " has no settled leader");
+  }
+
+  private static void refuseIf(boolean condition, String reason) throws Objection {
+    if (condition) {
+      throw new Objection(Directive.Ruling.Kind.REFUSED, reason);
+    }
+  }
+}

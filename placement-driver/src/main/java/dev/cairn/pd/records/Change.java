@@ -1,0 +1,130 @@
+package dev.cairn.pd.records;
+
+import dev.cairn.pd.plan.Candidate;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.Namespaces;
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.wire.MessageType;
+import dev.cairn.protocol.wire.Variant;
+import io.protostuff.Tag;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An entry of the placement driver's log. Each is safe to repeat. */
+public sealed interface Change {
+  MessageType<Change> TYPE = MessageType.of(Change.class);
+
+  Records applyTo(Records records);
+
+  /** Creates a namespace, unless it exists or there are as many as can be. */
+  @Variant(1)
+  record CreateNamespace(@Tag(2) Namespaces.Create request) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      ClusterMap map = records.map();
+      if (map.namespace(request.name()).isPresent()
+          || map.namespaces().size() >= Limits.MAX_NAMESPACES) {
+        return records;
+      }
+      int generation = records.lastGeneration() + 1;
+      List<NamespaceInfo> namespaces = new ArrayList<>(map.namespaces());
+      namespaces.add(new NamespaceInfo(request.name(), generation));
+      Map<String, Long> creators = new LinkedHashMap<>(records.creators());
+      creators.put(request.name(), request.requestId());
+      return new Records(
+          records.appliedIndex(),
+          records.roster().with(map.withNamespaces(namespaces)),
+          generation,
+          creators,
+          records.lastShard());
+    }
+  }
+
+  /** Gives an empty node an id. */
+  @Variant(2)
+  record Admit(@Tag(2) Candidate candidate) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.roster().admit(candidate));
+    }
+  }
+
+  /** Notes a node's new address. */
+  @Variant(3)
+  record Relocate(@Tag(2) int node, @Tag(3) Address address) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.map().withNode(node, info -> info.at(address)));
+    }
+  }
+
+  /** Drains, resumes or removes a node. One that is removed stays so. */
+  @Variant(4)
+  record SetState(@Tag(2) int node, @Tag(3) NodeInfo.State state) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(
+          records
+              .map()
+              .withNode(
+                  node, info -> info.state() == NodeInfo.State.REMOVED ? info : info.in(state)));
+    }
+  }
+
+  @Variant(5)
+  record Configure(@Tag(2) ClusterSetting setting, @Tag(3) long value) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.map().withSetting(setting, value));
+    }
+  }
+
+  /** Takes in what shards' own logs have come to. */
+  @Variant(6)
+  record Observe(@Tag(2) List<ShardInfo> shards) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      int lastShard =
+          shards.stream().mapToInt(ShardInfo::id).reduce(records.lastShard(), Math::max);
+      return records.with(records.map().withNewsOf(shards)).withLastShard(lastShard);
+    }
+  }
+
+  /** Sets the operations that are under way, and gives each new split the id of its child. */
+  @Variant(7)
+  record Assign(@Tag(2) List<Operation> operations) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      int lastShard = records.lastShard();
+      List<Operation> numbered = new ArrayList<>();
+      for (Operation operation : operations) {
+        numbered.add(
+            operation.action() instanceof Operation.Split split && split.child() == 0
+                ? Operation.of(
+                    operation.group(),
+                    new Operation.Split(split.epoch(), split.slot(), ++lastShard),
+                    operation.reason())
+                : operation);
+      }
+      return records.with(records.map().withOperations(numbered)).withLastShard(lastShard);
+    }
+  }
+
+  /** A change of this group's own members begins or ends. */
+  @Variant(8)
+  record Enrol(@Tag(2) Members members) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.map().withDrivers(records.map().drivers().after(members)));
+    }
+  }
+}

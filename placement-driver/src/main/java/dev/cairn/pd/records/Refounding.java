@@ -1,0 +1,84 @@
+package dev.cairn.pd.records;
+
+import dev.cairn.consensus.log.SharedLog;
+import dev.cairn.consensus.log.Tenancy;
+import dev.cairn.pd.plan.Roster;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.ShardInfo;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Founds the placement driver's group anew on one stopped node, from the newest map that the node
+ * has: its own copy, or that in its replica of the records, with all that its log holds.
+ */
+public final class Refounding {
+  /** More nodes, shards or namespaces than the lost members can have numbered unseen. */
+  private static final int NUMBER_GAP = 100;
+
+  private static final long VERSION_GAP = 1L << 32;
+
+  private final Path file;
+  private final Roster roster;
+
+  /**
+   * From the records in {@code file}, if the node has any, and its own roster with its last map.
+   */
+  public Refounding(Path file, SharedLog log, Roster own) {
+    this.file = file;
+    Optional<RecordsMachine> machine =
+        RecordsMachine.open(file).filter(found -> found.appliedIndex() > 0);
+    machine.ifPresent(new Tenancy(log, ClusterMap.DRIVER_GROUP)::replayInto);
+    Roster logged = machine.map(found -> found.records().roster()).orElse(own);
+    this.roster = logged.map().version() >= own.map().version() ? logged : logged.with(own.map());
+  }
+
+  public ClusterMap map() {
+    return roster.map();
+  }
+
+  /** The same cluster, whose other nodes take this map for the newest. */
+  public Roster keepingCluster(int self) {
+    ClusterMap map = map();
+    return store(
+        roster.with(map.withIdentity(map.clusterId(), map.version() + VERSION_GAP)),
+        self,
+        NUMBER_GAP);
+  }
+
+  /** A cluster of this node alone, which no node of the old one can talk to. */
+  public Roster asNewCluster(String clusterId, long disk, int self, List<ShardInfo> shards) {
+    NodeInfo old = map().node(self).orElseThrow();
+    var node =
+        new NodeInfo(
+            self, old.address(), old.zone(), Set.of(NodeInfo.Role.values()), NodeInfo.State.ACTIVE);
+    ClusterMap alone =
+        map()
+            .withIdentity(clusterId, map().version() + VERSION_GAP)
+            .withNodes(List.of(node))
+            .withShards(shards);
+    return store(new Roster(alone, Map.of(disk, self), roster.lastNode()), self, 0);
+  }
+
+  private Roster store(Roster from, int self, int gap) {
+    ClusterMap map = from.map();
+    Records founding =
+        Records.founding(
+            from.with(map.withDrivers(map.drivers().refoundedOn(self)).withOperations(List.of())),
+            gap);
+    // Data may be here of a namespace that this map has not heard of.
+    Records records =
+        new Records(
+            founding.appliedIndex(),
+            founding.roster(),
+            founding.lastGeneration() + NUMBER_GAP,
+            founding.creators(),
+            founding.lastShard());
+    RecordsMachine.of(file, records).persist();
+    return records.roster();
+  }
+}

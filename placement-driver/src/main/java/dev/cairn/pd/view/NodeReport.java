@@ -1,0 +1,9 @@
+package dev.cairn.pd.view;
+
+import dev.cairn.consensus.ReplicaReport;
+import dev.cairn.protocol.cluster.StoreReport;
+import io.protostuff.Tag;
+import java.util.List;
+
+/** What one node says of itself. */
+public record NodeReport(@Tag(1) List<ReplicaReport> replicas, @Tag(2) StoreReport store) {}

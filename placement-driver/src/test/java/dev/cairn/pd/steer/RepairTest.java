@@ -1,0 +1,117 @@
+package dev.cairn.pd.steer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cairn.pd.records.Change;
+import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.Directive;
+import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.Operation;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RepairTest {
+  private final Simulation cluster = new Simulation(1, List.of("", "", "", ""), slot -> 64 << 10);
+
+  @BeforeEach
+  void settle() {
+    cluster.settle();
+    cluster.started.clear();
+  }
+
+  @Test
+  void aShortAbsenceMovesNoDataAndALongOneIsRepaired() {
+    cluster.down.add(2);
+    cluster.run(290_000);
+
+    assertThat(cluster.started)
+        .allMatch(operation -> operation.action() instanceof Operation.Transfer);
+    assertThat(cluster.status().healthy()).isFalse();
+    assertThat(cluster.outlook().obstacles())
+        .containsExactly("node 2 is down; what it holds is rebuilt in 10 s unless it is back");
+
+    assertThat(cluster.settle().node(2).orElseThrow().empty()).isTrue();
+  }
+
+  @Test
+  void aWipedNodeIsReplacedAtOnceAndTakenOffTheList() {
+    cluster.down.add(2);
+    int successor = cluster.joinAt(2, "");
+
+    cluster.run(30_000);
+
+    assertThat(cluster.status().balanced()).isTrue();
+    assertThat(cluster.status().nodes())
+        .map(node -> node.info().id())
+        .containsExactly(1, 3, 4, successor);
+  }
+
+  @Test
+  void aMoveToANodeThatDiesIsRolledBack() {
+    int target = cluster.join("");
+    while (cluster.map().shards().stream()
+        .noneMatch(shard -> shard.members().joining() == target)) {
+      cluster.tick();
+    }
+    cluster.down.add(target);
+    cluster.changeDriverLeader();
+
+    cluster.run(20_000);
+
+    assertThat(cluster.map().operations()).isEmpty();
+    assertThat(cluster.map().shards()).noneMatch(shard -> shard.members().isChanging());
+  }
+
+  @Test
+  void theNumberOfReplicasFollowsTheSetting() {
+    for (int replicas : List.of(4, 1, 3)) {
+      cluster.log(new Change.Configure(ClusterSetting.REPLICAS, replicas));
+
+      assertThat(cluster.settle().shards())
+          .allMatch(shard -> shard.group().replicas().size() == replicas);
+    }
+  }
+
+  @Test
+  void aPauseHoldsBackBalanceButNotADrain() throws Exception {
+    cluster.direct(new Directive.Configure(ClusterSetting.BALANCE, 0));
+    cluster.join("");
+    cluster.run(30_000);
+
+    assertThat(cluster.started).isEmpty();
+    assertThat(cluster.outlook().next()).isNotEmpty();
+
+    cluster.direct(new Directive.SetState(1, NodeInfo.State.DRAINING));
+    cluster.run(30_000);
+
+    assertThat(cluster.status().node(1).orElseThrow().empty()).isTrue();
+  }
+
+  @Test
+  void whatWouldLoseAMajorityOrCannotEndIsRefused() throws Exception {
+    cluster.direct(new Directive.SetState(4, NodeInfo.State.DRAINING));
+    cluster.settle();
+
+    assertThatThrownBy(() -> cluster.direct(new Directive.SetState(1, NodeInfo.State.DRAINING)))
+        .hasMessageContaining("add a node first");
+
+    cluster.down.add(2);
+    cluster.run(3_000);
+
+    assertThatThrownBy(() -> cluster.direct(new Directive.SetState(1, NodeInfo.State.REMOVED)))
+        .hasMessageContaining("only 1 of the 3 replicas");
+    assertThatThrownBy(() -> cluster.direct(new Directive.Recover(1, 1)))
+        .hasMessageContaining("has not lost its majority");
+
+    cluster.direct(new Directive.SetState(2, NodeInfo.State.REMOVED));
+    cluster.run(10_000);
+
+    assertThat(cluster.status().healthy()).as("with two replicas").isFalse();
+
+    cluster.direct(new Directive.SetState(4, NodeInfo.State.ACTIVE));
+
+    assertThat(cluster.settle().shards()).allMatch(shard -> shard.group().replicas().contains(4));
+  }
+}

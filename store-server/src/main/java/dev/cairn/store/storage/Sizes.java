@@ -1,0 +1,37 @@
+package dev.cairn.store.storage;
+
+import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.store.engine.Layout;
+import java.util.List;
+
+/** Estimates of what shards take on disk, from LDB's own tables. They block, briefly. */
+public record Sizes(Ldb ldb) {
+  /** Below this, the estimates are too coarse to tell where a shard's bytes lie. */
+  private static final long MIN_WEIGHED_BYTES = 16 << 20;
+
+  /** A shard's size, and the first slot of its second half. */
+  public record Size(SlotRange slots, long bytes, int middleSlot) {}
+
+  public Size of(SlotRange slots) {
+    List<Integer> namespaces = ldb.look(Layout::namespaces);
+    long bytes = bytes(namespaces, slots);
+    if (bytes < MIN_WEIGHED_BYTES) {
+      return new Size(slots, bytes, slots.first() + slots.size() / 2);
+    }
+    int low = Math.min(slots.first() + 1, slots.last());
+    for (int high = slots.last(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (2 * bytes(namespaces, new SlotRange(slots.first(), middle - 1)) >= bytes) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return new Size(slots, bytes, low);
+  }
+
+  private long bytes(List<Integer> namespaces, SlotRange slots) {
+    return ldb.estimateBytes(
+        namespaces.stream().map(namespace -> Layout.items(namespace, slots)).toList());
+  }
+}
