@@ -131,7 +131,7 @@ final class Cluster implements AutoCloseable {
                   if (error != null) {
                     refresh(0);
                   } else if (version.number() > routes().map().version()) {
-                    var asked =
+                    var unusedToo =
                         node.call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS)
                             .thenAccept(this::learn);
                   }

@@ -58,7 +58,12 @@ final class Mover {
 
   /** Takes the next step, if there is one and the last has ended. */
   synchronized void tend(Operation.@Nullable Move order, boolean cancelled) {
-    if (!step.isDone() || !leadership.isHeld()) {
+    if (!leadership.isHeld()) {
+      return;
+    }
+    if (!step.isDone()) {
+      // JRaft sees that a new voter has caught up only when it next takes an entry. This logs one.
+      var unused = leadership.confirm();
       return;
     }
     Members members = applied.get();

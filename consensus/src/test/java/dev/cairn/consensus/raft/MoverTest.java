@@ -8,6 +8,7 @@ import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.Operation;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -80,6 +81,25 @@ class MoverTest {
     assertThat(group.read(a)).isEmpty();
   }
 
+  /**
+   * With no write to wake it, JRaft can miss that the new voter has caught up, and wait for ever.
+   */
+  @Test
+  void anIdleGroupChangesItsVotersAgainAndAgain() throws IOException {
+    Members members = finish(begin(c), a);
+    for (int round = 0; round < 6; round++) {
+      int epoch = members.epoch();
+      int from = round % 2 == 0 ? NEW : c;
+      int to = round % 2 == 0 ? c : NEW;
+      Operation move = Operation.of(1, new Operation.Move(epoch, from, to), "a test");
+      group.tend(move);
+      await().until(() -> group.members(a).isChanging());
+      group.startBlank(to, group.members(a));
+      members = finish(move, a);
+      assertThat(members.nodes()).containsExactlyInAnyOrder(a, b, to);
+    }
+  }
+
   /** Voters change under the same guard. */
   @Test
   void fromTheMomentADivisionIsProposedAReadWaitsForTheLog() {
@@ -130,11 +150,12 @@ class MoverTest {
 
   private Members finish(Operation move, int witness) {
     return await()
+        .pollInterval(Duration.ofMillis(20))
         .until(
             () -> {
               group.tend(move);
               return group.members(witness);
             },
-            members -> members.epoch() == 3);
+            members -> members.epoch() == ((Operation.Move) move.action()).epoch() + 2);
   }
 }

@@ -131,6 +131,9 @@ final class ScriptedGroup implements AutoCloseable {
   }
 
   void startBlank(int node, Members members) throws IOException {
+    if (running.containsKey(node)) {
+      stop(node);
+    }
     start(node, true, new Register(0, members));
   }
 

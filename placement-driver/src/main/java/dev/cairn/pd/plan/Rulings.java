@@ -122,7 +122,12 @@ public record Rulings(ClusterView view) {
 
   private Optional<Operation> move(GroupView group, int from, NodeInfo to) throws Objection {
     List<Integer> voters = group.members().nodes();
-    if (voters.contains(to.id()) && !voters.contains(from) && view.map().node(from).isPresent()) {
+    var move = new Operation.Move(group.members().epoch(), from, to.id());
+    if (group.operation() != null) {
+      return start(group, move); // What follows cannot be judged until that has ended.
+    } else if (voters.contains(to.id())
+        && !voters.contains(from)
+        && view.map().node(from).isPresent()) {
       return Optional.empty();
     }
     refuseIf(!voters.contains(from), "node " + from + " has no replica of " + group.name());
@@ -138,10 +143,14 @@ public record Rulings(ClusterView view) {
     refuseIf(
         group.extent() != null && view.store(to.id()).orElseThrow().roomBytes() < group.bytes(),
         "node " + to.id() + " is short of disk space");
-    return start(group, new Operation.Move(group.members().epoch(), from, to.id()));
+    return start(group, move);
   }
 
   private Optional<Operation> transfer(GroupView group, int to) throws Objection {
+    var transfer = new Operation.Transfer(group.term(), to);
+    if (group.operation() != null) {
+      return start(group, transfer);
+    }
     refuseIf(
         !group.members().nodes().contains(to), "node " + to + " has no replica of " + group.name());
     refuseIf(!view.isUp(to), "node " + to + " is down");
@@ -150,7 +159,7 @@ public record Rulings(ClusterView view) {
     } else if (group.lagging().contains(to)) {
       throw new Objection(null, "node " + to + " is behind with " + group.name());
     }
-    return start(group, new Operation.Transfer(group.term(), to));
+    return start(group, transfer);
   }
 
   private Optional<Operation> recover(GroupView shard, int survivor) throws Objection {
