@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,6 +32,10 @@ import java.util.stream.Stream;
 public final class Scale {
   private static final int NODES = 6;
   private static final long SLOWEST_MICROS = 1_000_000;
+
+  /** The others record a loop of calls as one operation, and an append also fails on conflicts. */
+  private static final List<Workload> SINGLE_CALLS =
+      List.of(Workload.REGISTER, Workload.COUNTER, Workload.TTL);
 
   private final LocalCluster cluster;
   private final Cairn client;
@@ -61,12 +66,7 @@ public final class Scale {
     ballast.write();
     try (Recorder recorder = new Recorder(historyFile);
         Traffic traffic =
-            new Traffic(
-                List.of(client, client, client, client),
-                List.of(),
-                List.of(Workload.values()),
-                recorder,
-                1)) {
+            new Traffic(Collections.nCopies(8, client), List.of(), SINGLE_CALLS, recorder, 1)) {
       phase("1 to 3 nodes", List.of(1, 2), List.of());
       phase("3 to 5 nodes", List.of(3, 4), List.of());
       phase("5 to 3 nodes", List.of(), List.of(0, 1));

@@ -94,7 +94,10 @@ final class Mover {
     } else if (!next.equals(voters)) {
       swapTo(next);
     } else if (members.leaving() == leadership.self().node()) {
-      leadership.transferTo(any -> true);
+      // The newcomer takes its place in the lead too, as the others may be next to leave.
+      if (!leadership.transferTo(node -> node == members.joining())) {
+        leadership.transferTo(any -> true);
+      }
     } else {
       settle(members);
     }
