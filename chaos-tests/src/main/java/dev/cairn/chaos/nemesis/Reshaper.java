@@ -60,7 +60,9 @@ final class Reshaper {
             .filter(id -> !holders.contains(id))
             .findFirst()
             .orElseThrow();
-    return ClusterMap.nameOf(group) + "; " + onMove(() -> placement.move(group, from, to));
+    return ClusterMap.nameOf(group)
+        + "; "
+        + onMove(() -> insist(() -> placement.move(group, from, to)));
   }
 
   String split(RandomGenerator random) {
@@ -70,7 +72,7 @@ final class Reshaper {
         + "; "
         + Ambush.ON_SPLITS
             .get(Math.floorMod(splits++, Ambush.ON_SPLITS.size()))
-            .spring(bed, true, () -> placement.splitAt(slot));
+            .spring(bed, true, () -> insist(() -> placement.splitAt(slot)));
   }
 
   private String onMove(Runnable start) {
@@ -92,8 +94,18 @@ final class Reshaper {
 
   private void startDrain(int node) {
     awaitAll();
-    placement.drain(bed.idOf(node));
+    insist(() -> placement.drain(bed.idOf(node)));
     draining = node;
+  }
+
+  /** The placement driver may hear of a node a moment after the harness does. */
+  private void insist(Runnable directive) {
+    bed.await(
+        "the placement driver agreed",
+        status -> {
+          directive.run();
+          return true;
+        });
   }
 
   private void awaitAll() {
@@ -111,7 +123,7 @@ final class Reshaper {
           "node " + draining + " was drained",
           status ->
               status.current() && status.node(id).map(ClusterStatus.Node::empty).orElse(true));
-      bed.dismiss(draining, () -> placement.remove(id));
+      bed.dismiss(draining, () -> insist(() -> placement.remove(id)));
       draining = Testbed.NOBODY;
     }
   }

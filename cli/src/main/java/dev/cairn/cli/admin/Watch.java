@@ -46,7 +46,7 @@ public final class Watch {
   /**
    * Waits, and fails as unavailable after the time-out. {@code check} may throw, to give up early.
    */
-  public static ClusterStatus quietly(
+  static ClusterStatus quietly(
       String addresses,
       Duration timeout,
       Runnable check,
@@ -58,7 +58,7 @@ public final class Watch {
   /**
    * Waits and shows what is under way. Unless the user set a time-out, only a standstill ends it.
    */
-  public static ClusterStatus shown(
+  static ClusterStatus shown(
       ClusterOptions options, Terminal terminal, String state, Predicate<ClusterStatus> reached) {
     Set<String> told = new HashSet<>();
     try (ProgressBar bar = terminal.progress("Waiting until " + state, Terminal.UNKNOWN)) {
@@ -68,6 +68,18 @@ public final class Watch {
               !options.hasTimeout(),
               status -> status.ifPresent(seen -> show(seen.operations(), bar, terminal, told)))
           .until(state, reached);
+    }
+  }
+
+  /**
+   * As {@link #shown}, for an order that has been accepted, and so stands even if the wait ends.
+   */
+  public static ClusterStatus afterOrder(
+      ClusterOptions options, Terminal terminal, String state, Predicate<ClusterStatus> reached) {
+    try {
+      return shown(options, terminal, state, reached);
+    } catch (Failure e) {
+      throw e.exit() == Exit.UNAVAILABLE ? e.partway("the order stands") : e;
     }
   }
 

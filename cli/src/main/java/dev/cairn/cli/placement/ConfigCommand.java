@@ -56,11 +56,14 @@ public final class ConfigCommand {
     ClusterSetting setting = SettingText.named(name);
     long value = SettingText.parse(setting, text);
     if ((setting == ClusterSetting.REPLICAS || setting == ClusterSetting.PD_REPLICAS)
-        && value < 3
         && value < setting.in(fetch(options))) {
       options.confirm(
           terminal,
-          "Copies will be deleted, and the loss of any one node will stop or destroy what it holds. Go on?");
+          "Copies will be deleted"
+              + (value < 3
+                  ? ", and the loss of any one node will stop or destroy what it holds"
+                  : "")
+              + ". Go on?");
     }
     options.steer(placement -> placement.set(setting, value));
     String shown = SettingText.format(setting, value);

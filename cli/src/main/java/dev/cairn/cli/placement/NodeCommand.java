@@ -7,6 +7,7 @@ import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,7 +44,7 @@ public final class NodeCommand {
       @Mixin ClusterOptions options) {
     options.steer(placement -> placement.drain(id));
     if (!noWait) {
-      Watch.shown(options, terminal, "drained", status -> isDrained(status, id));
+      Watch.afterOrder(options, terminal, "drained", status -> isDrained(status, id));
     }
     done(options, id, noWait ? "draining" : "drained");
   }
@@ -56,20 +57,19 @@ public final class NodeCommand {
 
   @Command(name = "remove", description = "Take a node out for good. If it is running, it stops.")
   void remove(@Parameters(paramLabel = "ID") int id, @Mixin ClusterOptions options) {
-    options
-        .status()
-        .node(id)
-        .ifPresent(
-            node -> {
-              if (!node.empty()) {
-                terminal.note(
-                    "Node "
-                        + id
-                        + " has not been drained. What it holds has a copy fewer until it is rebuilt.");
-              }
-              options.confirm(
-                  terminal, "Remove node " + id + " at " + node.info().address() + " for good?");
-            });
+    Optional<ClusterStatus.Node> node = options.status().node(id);
+    if (node.filter(found -> !found.empty()).isPresent()) {
+      terminal.note(
+          "Node "
+              + id
+              + " has not been drained. What it holds has a copy fewer until it is rebuilt.");
+    }
+    options.confirm(
+        terminal,
+        "Remove node "
+            + id
+            + node.map(found -> " at " + found.info().address()).orElse("")
+            + " for good?");
     options.steer(placement -> placement.remove(id));
     done(options, id, "removed");
   }

@@ -170,7 +170,7 @@ public final class ShardCommand {
     printGroup(
         options,
         id,
-        Watch.shown(
+        Watch.afterOrder(
             options, terminal, "recovered", status -> shard(status, id).group().leader() != 0));
   }
 
@@ -183,7 +183,7 @@ public final class ShardCommand {
       Predicate<ClusterStatus> done) {
     options.steer(order);
     ClusterStatus status =
-        Watch.shown(
+        Watch.afterOrder(
             options,
             terminal,
             state,
@@ -192,11 +192,12 @@ public final class ShardCommand {
                     && seen.operations().stream().noneMatch(work -> work.group() == group));
     if (!done.test(status)) {
       throw new Failure(
-          Exit.UNAVAILABLE,
-          ClusterMap.nameOf(group)
-              + " was not "
+          Exit.OUTCOME_UNKNOWN,
+          "the attempt was given up before "
+              + ClusterMap.nameOf(group)
+              + " was "
               + state
-              + ", and is as before; see 'cairn status', and try again");
+              + "; see 'cairn status', and try again");
     }
     return status;
   }

@@ -43,14 +43,19 @@ final class GroupLog implements LogStorage {
       tail.add(requireNonNull(read(Kind.ENTRY, lastIndex)));
     }
     Deque<LogEntry> configurations = new ArrayDeque<>();
-    for (long index = log.floorIndex(group, Kind.CONFIGURATION, lastIndex);
-        index >= firstIndex;
-        index = log.floorIndex(group, Kind.CONFIGURATION, index - 1)) {
-      configurations.addFirst(requireNonNull(read(Kind.CONFIGURATION, index)));
+    for (LogEntry entry = configurationAtOrBefore(lastIndex);
+        entry != null && entry.getId().getIndex() >= firstIndex;
+        entry = configurationAtOrBefore(entry.getId().getIndex() - 1)) {
+      configurations.addFirst(entry);
     }
     return configurations.stream()
         .map(GroupLog::configuration)
         .allMatch(options.getConfigurationManager()::add);
+  }
+
+  @Nullable LogEntry configurationAtOrBefore(long index) {
+    long found = log.floorIndex(group, Kind.CONFIGURATION, index);
+    return found < 0 ? null : read(Kind.CONFIGURATION, found);
   }
 
   private static ConfigurationEntry configuration(LogEntry entry) {

@@ -2,6 +2,8 @@ package dev.cairn.consensus.log;
 
 import com.alipay.sofa.jraft.entity.EnumOutter.EntryType;
 import com.alipay.sofa.jraft.entity.LogEntry;
+import com.alipay.sofa.jraft.entity.LogId;
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.Checksums;
@@ -9,10 +11,12 @@ import dev.cairn.consensus.log.SharedLog.Kind;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * One group's part of the shared log as a whole, while no replica runs on it. It belongs to one
- * replica number, so a later replica of the group on this node never inherits entries or votes.
+ * One group's part of the shared log as a whole, which is changed only while no replica runs on it.
+ * It belongs to one replica number, so a later replica of the group on this node never inherits
+ * entries or votes.
  */
 public record Tenancy(SharedLog log, int group) {
   /** The term of the snapshot that every group starts from. */
@@ -55,6 +59,28 @@ public record Tenancy(SharedLog log, int group) {
   /** Frees the space of what was deleted. */
   public void compact() {
     log.compact(start(group), start(group + 1));
+  }
+
+  /**
+   * The joint entry by which a peer left, if the log also holds the entry that ended that change.
+   */
+  public Optional<LogId> departureOf(PeerId peer) {
+    GroupLog entries = new GroupLog(log, group);
+    LogEntry last = entries.configurationAtOrBefore(Long.MAX_VALUE);
+    if (last == null || isJoint(last) || last.getPeers().contains(peer)) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(entries.configurationAtOrBefore(last.getId().getIndex() - 1))
+        .filter(
+            joint ->
+                isJoint(joint)
+                    && joint.getOldPeers().contains(peer)
+                    && joint.getId().getTerm() == last.getId().getTerm())
+        .map(LogEntry::getId);
+  }
+
+  private static boolean isJoint(LogEntry configuration) {
+    return configuration.getOldPeers() != null && !configuration.getOldPeers().isEmpty();
   }
 
   /** Applies every entry that the state lacks, committed or not. For a group that is lost. */

@@ -1,14 +1,12 @@
 package dev.cairn.consensus.raft;
 
 import com.alipay.sofa.jraft.core.NodeImpl;
-import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
-import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
 import com.google.protobuf.Message;
 import dev.cairn.consensus.lease.VoteGate;
@@ -23,11 +21,18 @@ import org.jspecify.annotations.Nullable;
  * Peers' requests to one replica, and the follower's half of the lease. Appends are handled on the
  * Raft loop, in the order sent, and serve no client there. The rest wait for disks, on the pool.
  */
-record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog, Executor pool) {
+record Inbound(
+    NodeImpl node,
+    VoteGate gate,
+    Progress progress,
+    Backlog backlog,
+    Elector elector,
+    Executor pool) {
 
   CompletableFuture<Envelope.Answer> append(Envelope envelope) {
     AppendEntriesRequest request =
         Envelope.parse(AppendEntriesRequest.parser(), envelope.message());
+    requireAddressee(request.getPeerId());
     long term = request.getTerm();
     long committedIndex = request.getCommittedIndex();
     if (request.getEntriesCount() > 0
@@ -39,10 +44,7 @@ record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog,
             node.getLastAppliedLogIndex())) {
       throw new CallException(Fault.BUSY, "the replica is behind with applying");
     }
-    return handle(
-            request.getPeerId(),
-            Runnable::run,
-            done -> node.handleAppendEntriesRequest(request, done))
+    return handle(Runnable::run, done -> node.handleAppendEntriesRequest(request, done))
         .thenApply(
             response -> {
               boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
@@ -55,54 +57,44 @@ record Inbound(NodeImpl node, VoteGate gate, Progress progress, Backlog backlog,
 
   CompletableFuture<Envelope.Answer> vote(Envelope envelope) {
     RequestVoteRequest request = Envelope.parse(RequestVoteRequest.parser(), envelope.message());
+    requireAddressee(request.getPeerId());
     if (!gate.admit(request.getTerm(), request.getPreVote(), envelope.transfer())) {
       throw new CallException(Fault.UNAVAILABLE, "the replica has promised not to vote");
     }
-    return onPool(
-        request.getPeerId(),
-        done -> request.getPreVote() ? preVote(request) : node.handleRequestVoteRequest(request));
-  }
-
-  /**
-   * JRaft refuses a candidate that it does not know for a voter. A replica that is blank, or missed
-   * a change of members, would so keep out the only ones that can bring it up to date.
-   */
-  private Message preVote(RequestVoteRequest request) {
-    Message answer = node.handlePreVoteRequest(request);
-    return answer instanceof RequestVoteResponse response
-            && !node.isLeader()
-            && !node.getCurrentConf().contains(PeerId.parsePeer(request.getServerId()))
-            && request.getTerm() >= response.getTerm()
-            && request.getLastLogIndex() > node.getLastLogIndex()
-        ? response.toBuilder().setGranted(true).build()
-        : answer;
+    return onPool(done -> elector.answer(request));
   }
 
   CompletableFuture<Envelope.Answer> timeoutNow(Envelope envelope) {
     TimeoutNowRequest request = Envelope.parse(TimeoutNowRequest.parser(), envelope.message());
+    requireAddressee(request.getPeerId());
     gate.invite(request.getTerm());
-    return onPool(request.getPeerId(), done -> node.handleTimeoutNowRequest(request, done));
+    return onPool(done -> node.handleTimeoutNowRequest(request, done));
   }
 
   CompletableFuture<Envelope.Answer> install(Envelope envelope) {
     InstallSnapshotRequest request =
         Envelope.parse(InstallSnapshotRequest.parser(), envelope.message());
-    return onPool(request.getPeerId(), done -> node.handleInstallSnapshot(request, done));
+    requireAddressee(request.getPeerId());
+    return onPool(done -> node.handleInstallSnapshot(request, done));
+  }
+
+  /** First of all, as a message for an earlier replica of the group must leave no trace. */
+  private void requireAddressee(String peer) {
+    if (!peer.equals(node.getServerId().toString())
+        && !peer.equals(Names.learner(Names.replica(node.getServerId())).toString())) {
+      throw new CallException(Fault.UNAVAILABLE, "replica " + peer + " is not here");
+    }
   }
 
   private CompletableFuture<Envelope.Answer> onPool(
-      String peer, Function<RpcRequestClosure, @Nullable Message> handler) {
-    return handle(peer, pool, handler)
+      Function<RpcRequestClosure, @Nullable Message> handler) {
+    return handle(pool, handler)
         .thenApply(response -> new Envelope.Answer(response.toByteArray(), false));
   }
 
   /** JRaft either returns its response or gives it to the closure later. */
   private CompletableFuture<Message> handle(
-      String peer, Executor executor, Function<RpcRequestClosure, @Nullable Message> handler) {
-    if (!peer.equals(node.getServerId().toString())
-        && !peer.equals(Names.learner(Names.replica(node.getServerId())).toString())) {
-      throw new CallException(Fault.UNAVAILABLE, "replica " + peer + " is not here");
-    }
+      Executor executor, Function<RpcRequestClosure, @Nullable Message> handler) {
     CompletableFuture<Message> result = new CompletableFuture<>();
     RpcRequestClosure done =
         new RpcRequestClosure(null) {

@@ -13,6 +13,7 @@ import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.lease.Lease;
 import dev.cairn.consensus.lease.VoteGate;
+import dev.cairn.consensus.log.Tenancy;
 import dev.cairn.consensus.log.Votes;
 import dev.cairn.consensus.snapshot.Exports;
 import dev.cairn.consensus.snapshot.Snapshots;
@@ -89,15 +90,19 @@ public final class Replica<C, R> {
             followers,
             machine::members,
             members -> propose(machine.enrol(members)));
-    this.inbound = new Inbound(node, gate, progress, new Backlog(), pool);
+    var entries = parts.log().entries(group);
+    this.inbound =
+        new Inbound(
+            node,
+            gate,
+            progress,
+            new Backlog(),
+            new Elector(node, entries, new Tenancy(parts.log(), group)),
+            pool);
     NodeManager.getInstance().addAddress(node.getServerId().getEndpoint());
     if (!node.init(
         new GroupOptions(
-            new Callbacks(snapshots, followers, pool),
-            outbound,
-            parts.log().entries(group),
-            votes,
-            snapshots))) {
+            new Callbacks(snapshots, followers, pool), outbound, entries, votes, snapshots))) {
       throw new DiskException(
           "the log of group " + group + " is damaged: it does not meet its snapshot");
     }

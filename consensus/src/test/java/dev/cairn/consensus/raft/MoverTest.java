@@ -3,9 +3,11 @@ package dev.cairn.consensus.raft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.alipay.sofa.jraft.entity.RaftOutter.EntryMeta;
 import dev.cairn.consensus.lease.Lease;
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.ReplicaId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,6 +139,35 @@ class MoverTest {
 
     assertThat(group.elect(b, NEW)).isEqualTo(NEW);
     assertThat(group.read(NEW)).hasValue(2);
+  }
+
+  /** B is left in the joint configuration, in which it needs C, and C with a log that is longer. */
+  @Test
+  void aLeaverThatAloneGotTheEndOfTheChangeStillVotes() throws IOException {
+    Operation move = begin(c);
+    group.withhold(a, b, MoverTest::endsAChange);
+    group.withhold(a, NEW, MoverTest::endsAChange);
+    await()
+        .until(
+            () -> {
+              group.tend(move);
+              return !group.replica(c).leadership.voters().contains(new ReplicaId(c, 1))
+                  && group.replica(c).report().lastIndex()
+                      > Math.max(
+                          group.replica(b).report().lastIndex(),
+                          group.replica(NEW).report().lastIndex())
+                  && group.replica(a).report().lastIndex() == group.replica(c).report().lastIndex();
+            });
+
+    Stream.of(b, c, NEW).forEach(node -> group.cut(a, node));
+
+    assertThat(group.read(group.elect(b, NEW))).hasValue(1);
+  }
+
+  private static boolean endsAChange(EntryMeta entry) {
+    return entry.getPeersCount() > 0
+        && entry.getOldPeersCount() == 0
+        && entry.getPeersList().contains(Names.peer(new ReplicaId(NEW, 2)).toString());
   }
 
   /** Has a move to the new node begin, and starts that node's blank replica. */

@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.alipay.sofa.jraft.entity.RaftOutter.EntryMeta;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import dev.cairn.consensus.lease.Lease;
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.peer.Peers;
@@ -32,6 +34,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocksdb.RocksDB;
@@ -65,6 +68,7 @@ final class ScriptedGroup implements AutoCloseable {
   final ManualClocks clocks = new ManualClocks();
   private final String clusterId = UUID.randomUUID().toString();
   private final Map<List<Integer>, Rule> rules = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, Predicate<EntryMeta>> withheld = new ConcurrentHashMap<>();
   private final Map<Integer, Running> running = new ConcurrentHashMap<>();
   private final Map<Integer, Address> addresses = new HashMap<>();
   private final List<Throwable> fatal = new CopyOnWriteArrayList<>();
@@ -93,6 +97,11 @@ final class ScriptedGroup implements AutoCloseable {
 
   void route(int from, int to, Rule rule) {
     rules.put(List.of(from, to), rule);
+  }
+
+  /** Stops the requests that carry an entry of some kind. */
+  void withhold(int from, int to, Predicate<EntryMeta> entries) {
+    withheld.put(List.of(from, to), entries);
   }
 
   void cut(int one, int other) {
@@ -196,6 +205,13 @@ final class ScriptedGroup implements AutoCloseable {
           int node, Traffic traffic, Method<Q, R> method, Q request, long timeoutMillis) {
         if (traffic == Traffic.SNAPSHOTS) {
           return peers.call(node, traffic, method, request, timeoutMillis);
+        }
+        if (method.equals(Envelope.APPEND)
+            && Envelope.parse(AppendEntriesRequest.parser(), ((Envelope) request).message())
+                .getEntriesList()
+                .stream()
+                .anyMatch(withheld.getOrDefault(List.of(peers.self(), node), entry -> false))) {
+          return failedFuture(new CallException(Fault.UNREACHABLE, "withheld"));
         }
         return (CompletableFuture<R>)
             rules

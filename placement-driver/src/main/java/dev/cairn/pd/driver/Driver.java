@@ -93,7 +93,9 @@ public final class Driver {
   private Heartbeat.Answer hear(Heartbeat beat) {
     ClusterMap map = leader().map();
     pilot().hear(beat.node(), beat.report(), clocks.monotonicMillis());
-    if (map.node(beat.node()).filter(node -> !node.address().equals(beat.address())).isPresent()) {
+    if (map.node(beat.node())
+        .filter(node -> node.givenUp() || !node.address().equals(beat.address()))
+        .isPresent()) {
       var unused = log(List.of(new Change.Relocate(beat.node(), beat.address())));
     }
     return new Heartbeat.Answer(beat.mapVersion() < map.version() ? map : null, pilot().leaders());

@@ -6,6 +6,7 @@ import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.key.Slots;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,11 +64,11 @@ final class Board {
               extent == null ? 0 : extent.bytes() + slotWeight * extent.slots().size(),
               memory.pinned().contains(group.id()));
       pieces.add(piece);
-      // A node's map may name a replica before a recovered placement driver has met its node.
-      group.members().voters().stream()
-          .map(voter -> sites.get(voter.node()))
-          .filter(Objects::nonNull)
-          .forEach(site -> place(piece, site));
+      for (ReplicaId voter : group.members().voters()) {
+        place(
+            piece,
+            sites.computeIfAbsent(voter.node(), id -> new Site(stranger(id), view, memory, true)));
+      }
     }
     Shares.assign(
         stores,
@@ -175,6 +175,12 @@ final class Board {
       to.roomBytes -= piece.view.bytes();
       engageLeader(piece);
     }
+  }
+
+  /** A node that a recovered placement driver has never heard of is as good as removed. */
+  private NodeInfo stranger(int id) {
+    return new NodeInfo(
+        id, map.nodes().get(0).address(), "", Set.of(), NodeInfo.State.REMOVED, true);
   }
 
   private static void place(Piece piece, Site site) {

@@ -26,6 +26,6 @@ public record Candidate(
     @Tag(8) int formerId) {
 
   NodeInfo as(int id) {
-    return new NodeInfo(id, address, zone, roles, NodeInfo.State.ACTIVE);
+    return new NodeInfo(id, address, zone, roles, NodeInfo.State.ACTIVE, false);
   }
 }

@@ -13,12 +13,11 @@ public final class Planner {
   /**
    * What only the passing of time tells.
    *
-   * @param lost the nodes that have been down for longer than {@code repair-after}
-   * @param shunned the nodes to which a move has just failed
+   * @param shunned the nodes to which a move or transfer has just failed
    * @param pinned the groups that an operator has just placed, which balancing leaves alone
    */
-  public record Memory(Set<Integer> lost, Set<Integer> shunned, Set<Integer> pinned) {
-    public static final Memory NONE = new Memory(Set.of(), Set.of(), Set.of());
+  public record Memory(Set<Integer> shunned, Set<Integer> pinned) {
+    public static final Memory NONE = new Memory(Set.of(), Set.of());
   }
 
   /**

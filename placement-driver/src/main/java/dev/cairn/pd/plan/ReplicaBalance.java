@@ -59,7 +59,7 @@ final class ReplicaBalance {
       if (!isOff(site)) {
         continue;
       }
-      if (!board.hasRoomForMoves() || (site.surplus() < 0 && site.receiving)) {
+      if (!board.hasRoomForMoves() || site.receiving || site.discarding) {
         board.defer();
       } else {
         relieve(site, options(site, site.surplus() > 0 ? emptiestFirst : fullestFirst));

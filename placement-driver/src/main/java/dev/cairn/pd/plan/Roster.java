@@ -30,6 +30,8 @@ public record Roster(
         new ArrayList<>(
             map.withNode(candidate.formerId(), former -> former.in(NodeInfo.State.REMOVED))
                 .nodes());
+    nodes.replaceAll(
+        node -> node.address().equals(candidate.address()) ? node.withGivenUp(true) : node);
     nodes.add(candidate.as(id));
     Map<Long, Integer> disks = new LinkedHashMap<>(nodesByDisk);
     disks.put(candidate.disk(), id);

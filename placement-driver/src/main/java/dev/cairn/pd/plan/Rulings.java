@@ -8,6 +8,7 @@ import dev.cairn.pd.view.GroupView;
 import dev.cairn.protocol.cluster.Directive;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.StoreReport;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -53,6 +54,15 @@ public record Rulings(ClusterView view) {
       return;
     }
     node(id);
+    if (state == NodeInfo.State.REMOVED
+        && !view.isUp(id)
+        && view.map().operations().stream()
+            .anyMatch(
+                operation ->
+                    operation.action() instanceof Operation.Rebuild rebuild
+                        && rebuild.node() == id)) {
+      return; // The survivor has died too, and only its removal makes way for another attempt.
+    }
     for (GroupView group : view.groups()) {
       if (state == NodeInfo.State.DRAINING && group.members().on(id).isPresent()) {
         checkSuccessors(group, id);
@@ -71,6 +81,10 @@ public record Rulings(ClusterView view) {
                     node.id() != id
                         && node.state() == NodeInfo.State.ACTIVE
                         && node.roles().contains(group.role()))
+            .filter(
+                node ->
+                    view.isUp(node.id())
+                        || (!node.givenUp() && group.members().on(node.id()).isPresent()))
             .count();
     refuseIf(
         left < needed,
@@ -164,20 +178,59 @@ public record Rulings(ClusterView view) {
 
   private Optional<Operation> recover(GroupView shard, int survivor) throws Objection {
     refuseIf(shard.extent() == null, "the placement driver is recovered offline");
-    if (shard.operation() != null && shard.operation().action() instanceof Operation.Rebuild) {
+    if (shard.operation() != null
+        && shard.operation().action() instanceof Operation.Rebuild rebuild) {
+      refuseIf(
+          !view.isUp(rebuild.node()),
+          shard.name()
+              + " is being rebuilt on node "
+              + rebuild.node()
+              + ", which is down; start that node, or remove it");
       return Optional.empty();
     }
     List<Integer> survivors =
         view.survivors(shard).stream().map(report -> report.id().node()).toList();
     refuseIf(
-        shard.leader() != 0 || 2 * survivors.size() > shard.members().voters().size(),
+        shard.leader() != 0
+            || 2 * survivors.stream().filter(shard.members().nodes()::contains).count()
+                > shard.members().voters().size(),
         shard.name() + " has not lost its majority");
     refuseIf(
         survivor == 0 ? !survivors.isEmpty() : !survivors.contains(survivor),
         "the replicas of " + shard.name() + " that are up have changed; try again");
+    checkNoUnsplitCopyIsLost(shard, survivor);
     int node = survivor != 0 ? survivor : emptiestStore();
     return Optional.of(
         Operation.of(shard.id(), new Operation.Rebuild(shard.members().refoundedOn(node)), REASON));
+  }
+
+  /**
+   * A replica that missed a split holds the halves too, and rebuilding either would delete the
+   * other.
+   */
+  private void checkNoUnsplitCopyIsLost(GroupView shard, int survivor) throws Objection {
+    for (NodeInfo node : view.map().nodes()) {
+      for (StoreReport.Held held :
+          view.store(node.id()).map(StoreReport::shards).orElse(List.of())) {
+        boolean endangered =
+            held.info().id() == shard.id()
+                ? node.id() == survivor
+                : survivor == 0
+                    && held.info().slots().overlaps(requireNonNull(shard.extent()).slots());
+        refuseIf(
+            endangered
+                && !held.blank()
+                && view.groups().stream()
+                    .anyMatch(
+                        half ->
+                            half.id() != held.info().id()
+                                && half.leader() == 0
+                                && half.extent() != null
+                                && half.extent().slots().overlaps(held.info().slots())),
+            "node %d missed a split of shard %d, and has the last copy of both halves; keep them with 'cairn recover' on that node, or stop it while you recover the upper half as empty"
+                .formatted(node.id(), held.info().id()));
+      }
+    }
   }
 
   private int emptiestStore() throws Objection {

@@ -18,6 +18,9 @@ final class Site {
   /** Whether a move to it may start. */
   final boolean ready;
 
+  /** Whether its free space is about to change, as deleted replicas are still on its disk. */
+  final boolean discarding;
+
   long roomBytes;
 
   /** The weight of its shards, and what that should be. */
@@ -33,11 +36,9 @@ final class Site {
   Site(NodeInfo info, ClusterView view, Planner.Memory memory, boolean holdsAny) {
     this.info = info;
     this.up = view.isUp(info.id());
-    this.lost =
-        info.state() == NodeInfo.State.REMOVED
-            || view.isSuperseded(info)
-            || (!up && (!holdsAny || memory.lost().contains(info.id())));
+    this.lost = view.isLost(info) || (!up && !holdsAny);
     this.ready = up && !memory.shunned().contains(info.id());
+    this.discarding = view.store(info.id()).filter(store -> store.discarding() > 0).isPresent();
     this.roomBytes = view.store(info.id()).map(StoreReport::roomBytes).orElse(Long.MAX_VALUE / 2);
   }
 

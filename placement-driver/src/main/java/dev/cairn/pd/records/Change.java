@@ -58,12 +58,13 @@ public sealed interface Change {
     }
   }
 
-  /** Notes a node's new address. */
+  /** Notes that a node has been heard at a new address, or after it was given up. */
   @Variant(3)
   record Relocate(@Tag(2) int node, @Tag(3) Address address) implements Change {
     @Override
     public Records applyTo(Records records) {
-      return records.with(records.map().withNode(node, info -> info.at(address)));
+      return records.with(
+          records.map().withNode(node, info -> info.at(address).withGivenUp(false)));
     }
   }
 
@@ -116,6 +117,15 @@ public sealed interface Change {
                 : operation);
       }
       return records.with(records.map().withOperations(numbered)).withLastShard(lastShard);
+    }
+  }
+
+  /** A node has been down for too long. Logged, so that a new leader goes on with its repair. */
+  @Variant(9)
+  record GiveUp(@Tag(2) int node) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.map().withNode(node, info -> info.withGivenUp(true)));
     }
   }
 

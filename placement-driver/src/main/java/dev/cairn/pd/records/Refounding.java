@@ -34,7 +34,9 @@ public final class Refounding {
         RecordsMachine.open(file).filter(found -> found.appliedIndex() > 0);
     machine.ifPresent(new Tenancy(log, ClusterMap.DRIVER_GROUP)::replayInto);
     Roster logged = machine.map(found -> found.records().roster()).orElse(own);
-    this.roster = logged.map().version() >= own.map().version() ? logged : logged.with(own.map());
+    ClusterMap newer = logged.map().version() >= own.map().version() ? logged.map() : own.map();
+    // The node may have deleted replicas on news that the records lack, and must not get them back.
+    this.roster = logged.with(newer.withNewsOf(own.map().shards()));
   }
 
   public ClusterMap map() {
@@ -55,7 +57,12 @@ public final class Refounding {
     NodeInfo old = map().node(self).orElseThrow();
     var node =
         new NodeInfo(
-            self, old.address(), old.zone(), Set.of(NodeInfo.Role.values()), NodeInfo.State.ACTIVE);
+            self,
+            old.address(),
+            old.zone(),
+            Set.of(NodeInfo.Role.values()),
+            NodeInfo.State.ACTIVE,
+            false);
     ClusterMap alone =
         map()
             .withIdentity(clusterId, map().version() + VERSION_GAP)

@@ -1,7 +1,5 @@
 package dev.cairn.pd.steer;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.cairn.pd.plan.Planner;
 import dev.cairn.pd.plan.Rulings;
 import dev.cairn.pd.records.Change;
@@ -77,8 +75,11 @@ public final class Pilot {
       return changes;
     }
     for (NodeInfo node : logged.presentNodes()) {
-      if (view.isSuperseded(node)
-          && view.groups().stream().allMatch(group -> group.members().on(node.id()).isEmpty())) {
+      if (!node.givenUp()
+          && !view.isUp(node.id())
+          && silence(node.id(), nowMillis) >= logged.get(ClusterSetting.REPAIR_AFTER)) {
+        changes.add(new Change.GiveUp(node.id()));
+      } else if (isReplaced(node, view)) {
         changes.add(new Change.SetState(node.id(), NodeInfo.State.REMOVED));
       }
     }
@@ -86,7 +87,7 @@ public final class Pilot {
     List<Operation> operations =
         supervision.review(view, node -> silence(node, nowMillis), nowMillis);
     operations.addAll(
-        Planner.plan(view, memory(logged, nowMillis), isBalancing(logged)).operations());
+        Planner.plan(view, supervision.memory(nowMillis), isBalancing(logged)).operations());
     if (!operations.equals(logged.operations())) {
       changes.add(new Change.Assign(operations));
     }
@@ -95,11 +96,11 @@ public final class Pilot {
 
   public Outlook outlook(ClusterMap logged, long nowMillis) {
     ClusterView view = warmView(logged, nowMillis);
-    Planner.Plan plan = Planner.plan(view, memory(logged, nowMillis), true);
+    Planner.Plan plan = Planner.plan(view, supervision.memory(nowMillis), true);
     List<String> obstacles = new ArrayList<>(plan.obstacles());
     for (NodeInfo node : logged.presentNodes()) {
       long leftMillis = logged.get(ClusterSetting.REPAIR_AFTER) - silence(node.id(), nowMillis);
-      if (!view.isUp(node.id()) && !view.isSuperseded(node) && leftMillis > 0) {
+      if (!view.isUp(node.id()) && !node.givenUp() && leftMillis > 0) {
         obstacles.add(
             "node %d is down; what it holds is rebuilt in %d s unless it is back"
                 .formatted(node.id(), (leftMillis + 999) / 1_000));
@@ -164,14 +165,16 @@ public final class Pilot {
     return nowMillis - silentSince.computeIfAbsent(node, missed -> nowMillis);
   }
 
-  private Planner.Memory memory(ClusterMap map, long nowMillis) {
-    long repairAfterMillis = map.get(ClusterSetting.REPAIR_AFTER);
-    return supervision.memory(
-        map.presentNodes().stream()
-            .map(NodeInfo::id)
-            .filter(node -> silence(node, nowMillis) >= repairAfterMillis)
-            .collect(toSet()),
-        nowMillis);
+  /** Whether a lost node holds nothing any more, and a later one is up at its address. */
+  private static boolean isReplaced(NodeInfo node, ClusterView view) {
+    return view.isLost(node)
+        && view.map().nodes().stream()
+            .anyMatch(
+                other ->
+                    other.id() > node.id()
+                        && other.address().equals(node.address())
+                        && view.isUp(other.id()))
+        && view.groups().stream().allMatch(group -> group.members().on(node.id()).isEmpty());
   }
 
   private static boolean isBalancing(ClusterMap map) {

@@ -4,7 +4,9 @@ import dev.cairn.pd.plan.Planner;
 import dev.cairn.pd.view.ClusterView;
 import dev.cairn.pd.view.GroupView;
 import dev.cairn.pd.view.Stage;
+import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,11 +44,10 @@ final class Supervision {
     pinnedUntil.put(group, nowMillis + RESPITE_MILLIS);
   }
 
-  Planner.Memory memory(Set<Integer> lost, long nowMillis) {
+  Planner.Memory memory(long nowMillis) {
     shunnedUntil.values().removeIf(until -> until <= nowMillis);
     pinnedUntil.values().removeIf(until -> until <= nowMillis);
-    return new Planner.Memory(
-        lost, Set.copyOf(shunnedUntil.keySet()), Set.copyOf(pinnedUntil.keySet()));
+    return new Planner.Memory(Set.copyOf(shunnedUntil.keySet()), Set.copyOf(pinnedUntil.keySet()));
   }
 
   /** The operations that go on, given how long each node has been silent. */
@@ -59,14 +60,19 @@ final class Supervision {
       Stage stage = Stage.of(operation, view);
       Progress now = advance(before.get(key), stage, Stage.copiedBytes(operation, view), nowMillis);
       pinnedUntil.computeIfPresent(operation.group(), (group, until) -> nowMillis + RESPITE_MILLIS);
-      if (stage != Stage.DONE
-          && (stage != Stage.STARTING
-              || nowMillis - now.startMillis < patience(operation.action()))) {
+      if (stage == Stage.DONE
+          || (stage == Stage.STARTING
+              && nowMillis - now.startMillis >= patience(operation.action()))) {
+        if (operation.action() instanceof Operation.Transfer transfer
+            && view.group(operation.group()).orElseThrow().leader() != transfer.to()) {
+          shunnedUntil.put(transfer.to(), nowMillis + RESPITE_MILLIS);
+        }
+      } else {
         progress.put(key, now);
         kept.add(
             stage == Stage.STARTING || stage == Stage.ROLLING_BACK
                 ? operation
-                : cancelIfStuck(operation, now, silenceMillis, nowMillis));
+                : cancelIfStuck(operation, now, view.map(), silenceMillis, nowMillis));
       }
     }
     for (GroupView group : view.groups()) {
@@ -83,16 +89,21 @@ final class Supervision {
   }
 
   private Operation cancelIfStuck(
-      Operation move, Progress seen, IntToLongFunction silenceMillis, long nowMillis) {
+      Operation move,
+      Progress seen,
+      ClusterMap map,
+      IntToLongFunction silenceMillis,
+      long nowMillis) {
     int to = ((Operation.Move) move.action()).to();
-    boolean silent = to != 0 && silenceMillis.applyAsLong(to) >= TARGET_SILENCE_MILLIS;
-    if (!silent && nowMillis - seen.atMillis < STALL_MILLIS + seen.atMillis - seen.startMillis) {
-      return move;
-    }
-    if (!silent) {
+    if (map.node(to).filter(node -> node.state() != NodeInfo.State.ACTIVE).isPresent()) {
+      return move.cancel("node " + to + " is being taken out");
+    } else if (to != 0 && silenceMillis.applyAsLong(to) >= TARGET_SILENCE_MILLIS) {
+      return move.cancel("node " + to + " is down");
+    } else if (nowMillis - seen.atMillis >= STALL_MILLIS + seen.atMillis - seen.startMillis) {
       shunnedUntil.put(to, nowMillis + RESPITE_MILLIS);
+      return move.cancel("it has stalled");
     }
-    return move.cancel(silent ? "node " + to + " is down" : "it has stalled");
+    return move;
   }
 
   private static Progress advance(

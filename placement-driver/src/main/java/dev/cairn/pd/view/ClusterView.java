@@ -12,7 +12,6 @@ import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.protocol.net.Address;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,19 +19,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The map, with what the nodes that are up say of their replicas. Immutable. */
 public final class ClusterView {
   private final ClusterMap map;
   private final Map<Integer, NodeReport> reports = new HashMap<>();
-  private final Map<Address, Integer> newestAt = new HashMap<>();
+
   private final Map<Integer, GroupView> groups = new LinkedHashMap<>();
 
   private ClusterView(ClusterMap map, Map<Integer, NodeReport> reports) {
     this.map = map;
     for (NodeInfo node : map.presentNodes()) {
-      newestAt.put(node.address(), node.id());
+
       NodeReport report = reports.get(node.id());
       if (report != null) {
         this.reports.put(node.id(), report);
@@ -82,9 +82,9 @@ public final class ClusterView {
     return reports.containsKey(node);
   }
 
-  /** Whether a node is down and a later one has its address, as when it came back wiped. */
-  public boolean isSuperseded(NodeInfo node) {
-    return !isUp(node.id()) && newestAt.getOrDefault(node.address(), 0) > node.id();
+  /** Whether a node is not expected back. */
+  public boolean isLost(NodeInfo node) {
+    return node.state() == NodeInfo.State.REMOVED || (node.givenUp() && !isUp(node.id()));
   }
 
   public Optional<StoreReport> store(int node) {
@@ -115,7 +115,7 @@ public final class ClusterView {
 
   /** The replicas of a shard that are up and have data, the one that has got furthest first. */
   public List<ReplicaReport> survivors(GroupView shard) {
-    return shard.members().nodes().stream()
+    return Stream.concat(shard.members().nodes().stream(), Stream.of(shard.members().joining()))
         .filter(node -> held(shard.id(), node).filter(held -> !held.blank()).isPresent())
         .flatMap(node -> replica(shard.id(), shard.members(), node).stream())
         .sorted(comparingLong(ReplicaReport::lastIndex).reversed())

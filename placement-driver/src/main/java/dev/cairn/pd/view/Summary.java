@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.NodeInfo;
+import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.StoreReport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +49,12 @@ public record Summary(ClusterView view) {
                                 map.get(group.count()), everHad.getOrDefault(group.role(), 0L)));
     boolean tidy =
         view.groups().stream().allMatch(GroupView::idle)
-            && nodes.stream().allMatch(node -> leftovers(node.info().id(), node.replicas()) == 0);
+            && nodes.stream()
+                .allMatch(
+                    node ->
+                        node.info().state() == NodeInfo.State.DRAINING
+                            ? node.empty()
+                            : leftovers(node.info().id(), node.replicas()) == 0);
     return new ClusterStatus(
         map.clusterId(),
         healthy,
@@ -72,7 +78,12 @@ public record Summary(ClusterView view) {
             .flatMap(store -> store.shards().stream())
             .mapToLong(StoreReport.Held::bytes)
             .sum(),
-        groups.isEmpty() && leftovers(id, 0) == 0);
+        groups.isEmpty()
+            && leftovers(id, 0) == 0
+            && view.map().operations().stream()
+                .noneMatch(
+                    operation ->
+                        operation.action() instanceof Operation.Move move && move.to() == id));
   }
 
   /** The replicas that take up a node's disk beyond those that vote. */

@@ -65,6 +65,48 @@ class RepairTest {
   }
 
   @Test
+  void aNodeThatOnlyTakesOverAnotherOnesAddressDoesNotReplaceIt() {
+    cluster.down.add(1);
+    cluster.log(new Change.Relocate(3, cluster.map().node(1).orElseThrow().address()));
+
+    cluster.run(30_000);
+
+    assertThat(cluster.started)
+        .allMatch(operation -> operation.action() instanceof Operation.Transfer);
+  }
+
+  @Test
+  void aRepairGoesOnUnderTheNextLeader() {
+    cluster.down.add(2);
+    cluster.run(300_500);
+    cluster.changeDriverLeader();
+
+    cluster.run(30_000);
+
+    assertThat(cluster.status().healthy()).isTrue();
+  }
+
+  @Test
+  void aRecoveryWhoseSurvivorDiesCanBeTriedAgain() throws Exception {
+    List<Integer> voters = cluster.map().shards().get(0).nodes();
+    cluster.down.addAll(voters.subList(0, 2));
+    cluster.run(3_000);
+    cluster.direct(new Directive.Recover(1, voters.get(2)));
+    cluster.down.add(voters.get(2));
+    cluster.run(3_000);
+
+    assertThatThrownBy(() -> cluster.direct(new Directive.Recover(1, 0)))
+        .hasMessageContaining("start that node, or remove it");
+
+    cluster.direct(new Directive.SetState(voters.get(2), NodeInfo.State.REMOVED));
+    cluster.run(3_000);
+    cluster.direct(new Directive.Recover(1, 0));
+    cluster.run(3_000);
+
+    assertThat(cluster.status().shard(1).orElseThrow().group().healthy()).isTrue();
+  }
+
+  @Test
   void theNumberOfReplicasFollowsTheSetting() {
     for (int replicas : List.of(4, 1, 3)) {
       cluster.log(new Change.Configure(ClusterSetting.REPLICAS, replicas));

@@ -163,6 +163,9 @@ final class Simulation {
   void tick() {
     nowMillis += TICK_MILLIS;
     reports().forEach((node, report) -> pilot.hear(node, report, nowMillis));
+    map().nodes().stream()
+        .filter(node -> node.givenUp() && !down.contains(node.id()))
+        .forEach(node -> log(new Change.Relocate(node.id(), node.address())));
     Set<Operation> before = Set.copyOf(map().operations());
     long startNanos = System.nanoTime();
     List<Change> changes = pilot.steer(map(), nowMillis);
@@ -198,7 +201,7 @@ final class Simulation {
     Members members = group.info.members();
     boolean fails = random.nextDouble() < failureRate;
     if (operation.action() instanceof Operation.Rebuild rebuild) {
-      group.info = group.info.with(rebuild.members());
+      group.info = down.contains(rebuild.node()) ? group.info : group.info.with(rebuild.members());
     } else if (group.leader == 0) {
       return;
     } else if (members.isChanging()) {

@@ -4,13 +4,19 @@ import dev.cairn.protocol.net.Address;
 import io.protostuff.Tag;
 import java.util.Set;
 
-/** A member of the cluster. Its id is for life, while its address may change. */
+/**
+ * A member of the cluster. Its id is for life, while its address may change.
+ *
+ * @param givenUp whether it has been down for too long, or an empty node has come in its place, and
+ *     it has not been heard of since
+ */
 public record NodeInfo(
     @Tag(1) int id,
     @Tag(2) Address address,
     @Tag(3) String zone,
     @Tag(4) Set<Role> roles,
-    @Tag(5) State state) {
+    @Tag(5) State state,
+    @Tag(6) boolean givenUp) {
 
   /** What a node may be given to do. */
   public enum Role {
@@ -28,10 +34,14 @@ public record NodeInfo(
   }
 
   public NodeInfo at(Address newAddress) {
-    return new NodeInfo(id, newAddress, zone, roles, state);
+    return new NodeInfo(id, newAddress, zone, roles, state, givenUp);
   }
 
   public NodeInfo in(State newState) {
-    return new NodeInfo(id, address, zone, roles, newState);
+    return new NodeInfo(id, address, zone, roles, newState, givenUp);
+  }
+
+  public NodeInfo withGivenUp(boolean changed) {
+    return new NodeInfo(id, address, zone, roles, state, changed);
   }
 }
