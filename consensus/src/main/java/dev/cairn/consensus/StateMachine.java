@@ -63,7 +63,7 @@ public interface StateMachine<C, R> {
 
   /** An unchanging view of the state, read in pieces of bounded size. */
   interface Source extends AutoCloseable {
-    /** The next piece, or null after the last. */
+    /** The next piece, or null from the last one on. */
     byte @Nullable [] next();
 
     @Override

@@ -1,12 +1,17 @@
 package dev.cairn.consensus.snapshot;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Services;
 import io.protostuff.Tag;
+import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -25,12 +30,14 @@ public final class Exports {
 
   static final Method<Fetch, Piece> FETCH = Method.of(69, Fetch.class, Piece.class);
 
+  private static final int PIECES_AHEAD = 2;
+
   private final Map<Long, Offer> offers = new ConcurrentHashMap<>();
   private final Executor pool;
 
   public Exports(Services services, Executor pool) {
     this.pool = pool;
-    services.register(FETCH, fetch -> CompletableFuture.supplyAsync(() -> next(fetch), pool));
+    services.register(FETCH, fetch -> next(fetch));
   }
 
   /** Ids are random, so that a download cannot run on into another offer after a restart. */
@@ -44,11 +51,11 @@ public final class Exports {
   void withdraw(long id) {
     Offer offer = offers.remove(id);
     if (offer != null) {
-      pool.execute(offer::close);
+      offer.close();
     }
   }
 
-  private Piece next(Fetch fetch) {
+  private CompletableFuture<Piece> next(Fetch fetch) {
     Offer offer = offers.get(fetch.offer);
     if (offer == null) {
       throw withdrawn();
@@ -60,8 +67,13 @@ public final class Exports {
     return new CallException(Fault.UNAVAILABLE, "the snapshot is no longer offered");
   }
 
-  private static final class Offer {
+  /**
+   * Reads a few pieces ahead, one after another on the pool, so that reading and sending overlap.
+   */
+  private final class Offer {
+    private final Queue<CompletableFuture<Piece>> ahead = new ArrayDeque<>();
     private final StateMachine<?, ?> machine;
+    private CompletableFuture<?> lastRead = completedFuture(true);
     private StateMachine.@Nullable Source source;
     private int nextPiece;
     private boolean closed;
@@ -70,20 +82,30 @@ public final class Exports {
       this.machine = machine;
     }
 
-    synchronized Piece next(int piece) {
+    synchronized CompletableFuture<Piece> next(int piece) {
       if (closed || piece != nextPiece++) {
         throw withdrawn();
       }
-      StateMachine.Source open = source != null ? source : machine.export();
-      source = open;
-      return new Piece(open.next());
+      while (ahead.size() <= PIECES_AHEAD) {
+        CompletableFuture<Piece> read = lastRead.thenApplyAsync(earlier -> read(), pool);
+        ahead.add(read);
+        lastRead = read;
+      }
+      return ahead.remove();
     }
 
     synchronized void close() {
       closed = true;
-      if (source != null) {
-        source.close();
-      }
+      lastRead =
+          lastRead.whenCompleteAsync(
+              (last, error) -> Optional.ofNullable(source).ifPresent(StateMachine.Source::close),
+              pool);
+    }
+
+    private Piece read() {
+      StateMachine.Source open = source != null ? source : machine.export();
+      source = open;
+      return new Piece(open.next());
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.cairn.protocol.net.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A node's heartbeats, and its part in the operations on the map. Owned by the timer's thread. */
@@ -28,6 +29,7 @@ final class Pulse {
   private final ScheduledExecutorService timer;
   private volatile Map<Integer, Integer> leaders = Map.of();
   private int gossipTurn;
+  private @Nullable ScheduledFuture<?> nextBeat;
 
   Pulse(
       KnownMap map,
@@ -58,6 +60,7 @@ final class Pulse {
   }
 
   private void beat() {
+    nextBeat = null;
     ClusterMap known = map.get();
     boolean busy = act(known);
     Address address = requireNonNull(peers.addresses().get(peers.self()));
@@ -65,8 +68,13 @@ final class Pulse {
         driver
             .call(Heartbeat.METHOD, new Heartbeat(peers.self(), address, known.version(), report()))
             .whenCompleteAsync((answer, error) -> guarded(() -> hear(answer)), timer);
-    var unusedToo =
-        timer.schedule(() -> guarded(this::beat), Heartbeat.intervalMillis(busy), MILLISECONDS);
+    beatWithin(Heartbeat.intervalMillis(busy));
+  }
+
+  private void beatWithin(long millis) {
+    if (nextBeat == null || (nextBeat.getDelay(MILLISECONDS) > millis && nextBeat.cancel(false))) {
+      nextBeat = timer.schedule(() -> guarded(this::beat), millis, MILLISECONDS);
+    }
   }
 
   /** Says whether anything is under way. A move that has begun needs no placement driver. */
@@ -104,7 +112,7 @@ final class Pulse {
     if (map.saysRemoved()) {
       host.onRemoved();
     } else {
-      act(map.get());
+      beatWithin(Heartbeat.intervalMillis(act(map.get())));
     }
   }
 

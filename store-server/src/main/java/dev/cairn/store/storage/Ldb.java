@@ -35,6 +35,8 @@ import org.rocksdb.WriteOptions;
  * is applied again from the Raft log. Thread-safe.
  */
 public final class Ldb implements AutoCloseable {
+  private static final int BULK_READ_BYTES = 256 << 10;
+
   private final LRUCache blocks = new LRUCache(128 << 20);
   private final BloomFilter filter = new BloomFilter(10);
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
@@ -185,7 +187,17 @@ public final class Ldb implements AutoCloseable {
     }
 
     @Override
-    public synchronized <T extends @Nullable Object> T read(Span span, Function<Cursor, T> reader) {
+    public <T extends @Nullable Object> T read(Span span, Function<Cursor, T> reader) {
+      return read(span, false, reader);
+    }
+
+    /** As {@link #read}, for a long stretch that is not worth a place in the cache. */
+    <T extends @Nullable Object> T readThrough(Span span, Function<Cursor, T> reader) {
+      return read(span, true, reader);
+    }
+
+    private synchronized <T extends @Nullable Object> T read(
+        Span span, boolean bulk, Function<Cursor, T> reader) {
       if (closed) {
         throw new IllegalStateException("the view is closed");
       }
@@ -193,7 +205,11 @@ public final class Ldb implements AutoCloseable {
           db -> {
             try (Slice end = new Slice(span.before().bytes());
                 ReadOptions options =
-                    new ReadOptions().setSnapshot(snapshot).setIterateUpperBound(end);
+                    new ReadOptions()
+                        .setSnapshot(snapshot)
+                        .setIterateUpperBound(end)
+                        .setFillCache(!bulk)
+                        .setReadaheadSize(bulk ? BULK_READ_BYTES : 0);
                 RocksIterator iterator = db.newIterator(options)) {
               T result = reader.apply(new RocksCursor(iterator));
               iterator.status(); // A failed iterator looks like one at its end.

@@ -116,9 +116,7 @@ public final class Staging {
           file = new SstFileWriter(environment, options);
           file.open(directory.resolve(files++ + ".sst").toString());
         }
-        for (Contents.Pair pair : piece.pairs()) {
-          file.put(pair.key(), pair.value());
-        }
+        piece.writeTo(file);
         arrived.put(piece.shard().id(), endedBytes + file.fileSize());
         if (file.fileSize() >= MAX_FILE_BYTES) {
           endedBytes += file.fileSize();
