@@ -13,7 +13,7 @@ public enum ClusterSetting {
       365 * 86_400_000L,
       "how long a node is down before its replicas are rebuilt"),
   SNAPSHOT_RATE(
-      Unit.BYTES, 32 << 20, 1 << 20, 1L << 40, "what a node may receive of snapshots each second"),
+      Unit.BYTES, 20 << 20, 1 << 20, 1L << 40, "what a node may receive of snapshots each second"),
   MAX_MOVES(Unit.COUNT, 32, 1, 1_000, "moves under way in the whole cluster"),
   SHARD_SIZE(Unit.BYTES, 8L << 30, 1 << 20, 1L << 40, "the size past which a shard splits"),
   BALANCE(Unit.SWITCH, 1, 0, 1, "whether more is planned than repairs and drains");
