@@ -35,6 +35,9 @@ public final class Audit {
     bed.crashes().forEach(crash -> findings.add(Finding.invalid(crash)));
     Map<String, Integer> leaders = new HashMap<>();
     for (int node = 0; node < bed.cluster().size(); node++) {
+      if (!bed.wasRuined(node) && bed.log(node).contains(" is damaged")) {
+        findings.add(Finding.invalid("node " + node + " found damage that nobody had done"));
+      }
       for (String term :
           LEADING.matcher(bed.log(node)).results().map(line -> line.group(1)).toList()) {
         Integer other = leaders.put(term, node);

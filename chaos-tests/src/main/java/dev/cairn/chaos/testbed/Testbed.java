@@ -45,6 +45,7 @@ public final class Testbed implements AutoCloseable {
   private final Set<Integer> killed = new HashSet<>();
   private final Set<Integer> paused = new HashSet<>();
   private final Set<Integer> doomed = new HashSet<>();
+  private final Set<Integer> everRuined = new HashSet<>();
   private final List<String> crashes = new ArrayList<>();
   private final LocalCluster cluster;
   private final Relay relay;
@@ -202,6 +203,10 @@ public final class Testbed implements AutoCloseable {
         .toList();
   }
 
+  public boolean wasRuined(int node) {
+    return everRuined.contains(node);
+  }
+
   public int ruined() {
     return ruined;
   }
@@ -259,6 +264,7 @@ public final class Testbed implements AutoCloseable {
   public String ruin(int node, Callable<String> harm) throws IOException {
     kill(List.of(node));
     ruined = node;
+    everRuined.add(node);
     return alterDisk(node, harm);
   }
 

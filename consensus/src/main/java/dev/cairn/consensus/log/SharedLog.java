@@ -61,8 +61,11 @@ public final class SharedLog implements AutoCloseable {
     void addTo(WriteBatch batch) throws RocksDBException;
   }
 
-  /** Every write adds one here, so that a lost file in the middle shows as surely as a lost end. */
-  private static final byte[] WRITES = Kind.WRITES.key(0, 0);
+  /**
+   * Every write adds one here, so that a lost file in the middle shows as surely as a lost end. It
+   * lies outside every group, as a group can be deleted whole.
+   */
+  private static final byte[] WRITES = Kind.WRITES.key(-1, 0);
 
   /** As RocksDB's adding operator wants it. */
   private static final byte[] ONE = {1, 0, 0, 0, 0, 0, 0, 0};

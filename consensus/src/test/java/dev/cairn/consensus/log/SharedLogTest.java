@@ -102,6 +102,23 @@ class SharedLogTest {
     assertThat(entries(3).getEntry(1).getId().getTerm()).isEqualTo(98);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void aGroupThatIsGrantedAndEndedTakesNothingElseWithIt(int group) {
+    log.votes(1).setTerm(5);
+    entries(3).appendEntry(entry(1, 98, true));
+    Tenancy tenancy = new Tenancy(log, group);
+
+    tenancy.grantTo(7, 10, List.of());
+    assertThat(entries(group).getFirstLogIndex()).isEqualTo(11);
+    tenancy.end();
+    reopen();
+
+    assertThat(new Tenancy(log, group).belongsTo(7)).isFalse();
+    assertThat(log.votes(1).getTerm()).isEqualTo(5);
+    assertThat(entries(3).getLastLogIndex()).isEqualTo(1);
+  }
+
   @Test
   void keepsEachGroupsVote() {
     PeerId candidate = new PeerId("node", 2, 7);

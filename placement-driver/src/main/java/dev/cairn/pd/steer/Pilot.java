@@ -143,7 +143,11 @@ public final class Pilot {
 
   private ClusterView warmView(ClusterMap logged, long nowMillis) {
     ClusterView view = view(logged, nowMillis);
-    if (!isWarm(view, nowMillis)) {
+    // One that has only just joined is not down.
+    if (!isWarm(view, nowMillis)
+        || logged.presentNodes().stream()
+            .anyMatch(
+                node -> !view.isUp(node.id()) && silence(node.id(), nowMillis) < FRESH_MILLIS)) {
       throw new CallException(Fault.BUSY, "the placement driver has yet to hear from every node");
     }
     return view;
