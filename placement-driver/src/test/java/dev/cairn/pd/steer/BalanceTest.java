@@ -176,7 +176,7 @@ class BalanceTest {
         stores.stream().mapToInt(ClusterStatus.Node::leaders).summaryStatistics();
     assertThat(stores)
         .filteredOn(node -> Math.abs((double) node.bytes() - mean) > 0.15 * mean)
-        .as("off the mean of %s: %s", mean, cluster.outlook())
+        .as(() -> "off the mean of " + mean + ": " + cluster.outlook())
         .isEmpty();
     assertThat(status.shards().size()).isLessThanOrEqualTo(3 * mostStores);
     assertThat(leaders.getMin())
