@@ -8,12 +8,18 @@ import dev.cairn.cli.admin.StatusCommand;
 import dev.cairn.cli.admin.VerifyCommand;
 import dev.cairn.cli.bench.BenchCommand;
 import dev.cairn.cli.demo.DemoCommand;
+import dev.cairn.cli.keys.AppendCommand;
+import dev.cairn.cli.keys.BatchCommand;
 import dev.cairn.cli.keys.DeleteCommand;
 import dev.cairn.cli.keys.ExpireCommand;
 import dev.cairn.cli.keys.GetCommand;
+import dev.cairn.cli.keys.HideCommand;
 import dev.cairn.cli.keys.IncrementCommand;
+import dev.cairn.cli.keys.LockCommand;
 import dev.cairn.cli.keys.PutCommand;
 import dev.cairn.cli.keys.ScanCommand;
+import dev.cairn.cli.keys.SubCommands;
+import dev.cairn.cli.keys.WatchCommand;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.placement.BalanceCommand;
@@ -75,7 +81,13 @@ public final class Main {
         new DeleteCommand(terminal),
         new IncrementCommand(terminal),
         new ExpireCommand(terminal),
+        new AppendCommand(terminal),
+        new HideCommand(terminal),
         new ScanCommand(terminal),
+        SubCommands.of(terminal),
+        new BatchCommand(terminal),
+        new LockCommand(terminal),
+        new WatchCommand(terminal),
         new ImportCommand(terminal),
         new ExportCommand(terminal),
         new NamespaceCommand(terminal),

@@ -1,5 +1,7 @@
 package dev.cairn.client;
 
+import static java.util.Comparator.comparing;
+
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.cluster.NamespaceInfo;
@@ -21,11 +23,13 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Admin {
   private static final int POLL_MILLIS = 50;
 
+  private final Invoker invoker;
   private final Cluster cluster;
   private final Duration timeout;
 
-  Admin(Cluster cluster, Duration timeout) {
-    this.cluster = cluster;
+  Admin(Invoker invoker, Duration timeout) {
+    this.invoker = invoker;
+    this.cluster = invoker.cluster();
     this.timeout = timeout;
   }
 
@@ -41,8 +45,52 @@ public final class Admin {
    * @return whether this call created it
    */
   public boolean createNamespace(String name) {
-    var create = new Namespaces.Create(name, ThreadLocalRandom.current().nextLong());
-    return cluster.askAny(Namespaces.CREATE, create, true).isNew();
+    return createNamespace(name, NamespaceOptions.none());
+  }
+
+  /**
+   * As {@link #createNamespace(String)}, with an engine and limits. One that exists is left as it
+   * is.
+   *
+   * @param name its name
+   * @param options its settings
+   * @return whether this call created it
+   */
+  public boolean createNamespace(String name, NamespaceOptions options) {
+    var create =
+        new Namespaces.Create(
+            name, ThreadLocalRandom.current().nextLong(), options.cache, options.settings);
+    boolean isNew = cluster.askAny(Namespaces.CREATE, create, true).isNew();
+    cluster.catchUp();
+    return isNew;
+  }
+
+  /**
+   * Finds a namespace, to change, clear or drop it.
+   *
+   * @param name its name
+   * @return the operations on it as a whole
+   */
+  public NamespaceAdmin namespace(String name) {
+    NamespaceInfo.checkName(name);
+    return new NamespaceAdmin(
+        invoker,
+        cluster
+            .currentMap()
+            .namespace(name)
+            .orElseThrow(
+                () ->
+                    new CairnException(
+                        CairnException.Reason.NO_SUCH_NAMESPACE,
+                        "there is no namespace '" + name + "'")));
+  }
+
+  /** {@return the operations on each namespace, by name} */
+  public List<NamespaceAdmin> allNamespaces() {
+    return cluster.currentMap().tenants().byId().values().stream()
+        .sorted(comparing(NamespaceInfo::name))
+        .map(info -> new NamespaceAdmin(invoker, info))
+        .toList();
   }
 
   /** {@return the calls that steer where data is kept} */
@@ -52,7 +100,7 @@ public final class Admin {
 
   /** {@return the names of all namespaces, sorted} */
   public List<String> namespaces() {
-    return cluster.currentMap().namespaces().stream().map(NamespaceInfo::name).sorted().toList();
+    return allNamespaces().stream().map(namespace -> namespace.info().name()).toList();
   }
 
   /** {@return the ids of all shards, in slot order} */
@@ -87,19 +135,9 @@ public final class Admin {
     return new Verification(shard, mark.index(), digests, unanswered);
   }
 
-  int generationOf(String name) {
-    NamespaceInfo.checkName(name);
-    return cluster
-        .routes()
-        .map()
-        .namespace(name)
-        .or(() -> cluster.currentMap().namespace(name))
-        .orElseThrow(
-            () ->
-                new CairnException(
-                    CairnException.Reason.NO_SUCH_NAMESPACE,
-                    "there is no namespace '" + name + "'"))
-        .generation();
+  /** As far as this client has heard, which for a name that it has not heard of it checks. */
+  NamespaceInfo find(String name) {
+    return cluster.routes().map().namespace(name).orElseGet(() -> namespace(name).info());
   }
 
   private Optional<Digests.Digest> fetch(int node, Digests.Mark mark) {

@@ -1,153 +1,71 @@
 package dev.cairn.client;
 
-import dev.cairn.protocol.data.Write;
-import java.util.Collection;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The calls of {@link Namespace}, returning futures. Thread-safe.
- *
- * <p>One client's writes to one key take effect in the order issued. A read sees a write only once
- * that write's future has completed. A future fails with {@link CairnException}, while arguments
- * past a limit throw at once. Cancelling a future does not stop its operation.
- *
- * <p>Futures complete on the client's callback threads, never on its I/O thread, so a callback may
- * block, even on this client. While 64 MiB of operations are under way, a call waits for room, and
- * fails as {@link CairnException.Reason#BUSY} if there is none by its deadline.
+ * The calls of {@link Namespace}, returning futures in the manner of {@link AsyncKeyMap}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
  */
-public final class AsyncNamespace<K, V> {
-  private final Invoker invoker;
-  private final Verbs<K, V> verbs;
-
-  AsyncNamespace(Invoker invoker, Verbs<K, V> verbs) {
-    this.invoker = invoker;
-    this.verbs = verbs;
+public final class AsyncNamespace<K, V> extends AsyncKeyMap<K, V> {
+  AsyncNamespace(Conduit conduit, Verbs<K, V> verbs) {
+    super(conduit, verbs);
   }
 
   /**
-   * As {@link Namespace#get}.
+   * As {@link Namespace#append}.
+   *
+   * @param key the key
+   * @param suffix encoded as a value is
+   * @return the new length in bytes
+   */
+  public CompletableFuture<Long> append(K key, V suffix) {
+    return conduit.submit(verbs.append(key, suffix));
+  }
+
+  /**
+   * As {@link Namespace#getAndSet}.
+   *
+   * @param key the key
+   * @param value the value
+   * @param ttl how long it lives
+   * @return what it held before, if anything
+   */
+  public CompletableFuture<Optional<Entry<V>>> getAndSet(K key, V value, Ttl ttl) {
+    return conduit.submit(verbs.getAndSet(key, value, ttl));
+  }
+
+  /**
+   * As {@link Namespace#getAndTouch}.
+   *
+   * @param key the key
+   * @param ttl its new life
+   * @return what it holds, if anything
+   */
+  public CompletableFuture<Optional<Entry<V>>> getAndTouch(K key, Ttl ttl) {
+    return conduit.submit(verbs.getAndTouch(key, ttl));
+  }
+
+  /**
+   * As {@link Namespace#hide}.
+   *
+   * @param key the key
+   * @return whether it existed
+   */
+  public CompletableFuture<Boolean> hide(K key) {
+    return conduit.submit(verbs.hide(key));
+  }
+
+  /**
+   * As {@link Namespace#getHidden}.
    *
    * @param key the key
    * @return what it holds, if anything
    */
-  public CompletableFuture<Optional<Entry<V>>> get(K key) {
-    return invoker.submit(verbs.get(key));
-  }
-
-  /**
-   * As {@link Namespace#getAll}.
-   *
-   * @param keys the keys
-   * @return those that exist
-   */
-  public CompletableFuture<Map<K, Entry<V>>> getAll(Collection<K> keys) {
-    return invoker.submit(verbs.getAll(keys));
-  }
-
-  /**
-   * As {@link Namespace#put(Object, Object)}.
-   *
-   * @param key the key
-   * @param value the value
-   * @return the new version
-   */
-  public CompletableFuture<Long> put(K key, V value) {
-    return put(key, value, Ttl.none());
-  }
-
-  /**
-   * As {@link Namespace#put(Object, Object, Ttl)}.
-   *
-   * @param key the key
-   * @param value the value
-   * @param ttl how long it lives
-   * @return the new version
-   */
-  public CompletableFuture<Long> put(K key, V value, Ttl ttl) {
-    return invoker.submit(verbs.put(key, value, ttl));
-  }
-
-  /**
-   * As {@link Namespace#putAll(Map)}.
-   *
-   * @param entries the keys and values
-   * @return each key's new version
-   */
-  public CompletableFuture<Map<K, Long>> putAll(Map<K, V> entries) {
-    return putAll(entries, Ttl.none());
-  }
-
-  /**
-   * As {@link Namespace#putAll(Map, Ttl)}.
-   *
-   * @param entries the keys and values
-   * @param ttl how long each lives
-   * @return each key's new version
-   */
-  public CompletableFuture<Map<K, Long>> putAll(Map<K, V> entries, Ttl ttl) {
-    return invoker.submit(verbs.putAll(entries, ttl));
-  }
-
-  /**
-   * As {@link Namespace#putIf(Object, Expect, Object)}.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @param value the value
-   * @return the outcome
-   */
-  public CompletableFuture<Outcome<V>> putIf(K key, Expect expect, V value) {
-    return putIf(key, expect, value, Ttl.none());
-  }
-
-  /**
-   * As {@link Namespace#putIf(Object, Expect, Object, Ttl)}.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @param value the value
-   * @param ttl how long it lives
-   * @return the outcome
-   */
-  public CompletableFuture<Outcome<V>> putIf(K key, Expect expect, V value, Ttl ttl) {
-    return invoker.submit(verbs.putIf(key, expect, value, ttl));
-  }
-
-  /**
-   * As {@link Namespace#delete}.
-   *
-   * @param key the key
-   * @return whether it existed
-   */
-  public CompletableFuture<Boolean> delete(K key) {
-    return invoker.submit(verbs.delete(key, Write.ANY));
-  }
-
-  /**
-   * As {@link Namespace#deleteIf}.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @return whether it was deleted
-   */
-  public CompletableFuture<Boolean> deleteIf(K key, Expect expect) {
-    return invoker.submit(verbs.delete(key, expect.version));
-  }
-
-  /**
-   * As {@link Namespace#expire}.
-   *
-   * @param key the key
-   * @param ttl its new life
-   * @return whether it existed
-   */
-  public CompletableFuture<Boolean> expire(K key, Ttl ttl) {
-    return invoker.submit(verbs.expire(key, ttl));
+  public CompletableFuture<Optional<Entry<V>>> getHidden(K key) {
+    return conduit.submit(verbs.get(key, true));
   }
 
   /**
@@ -157,6 +75,6 @@ public final class AsyncNamespace<K, V> {
    * @return the page
    */
   public CompletableFuture<Page<K, V>> scan(Scan<K> scan) {
-    return invoker.submit(verbs.scan(scan));
+    return conduit.submit(verbs.scan(scan));
   }
 }

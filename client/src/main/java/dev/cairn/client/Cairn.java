@@ -1,8 +1,11 @@
 package dev.cairn.client;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A connection to a Cairn cluster.
@@ -22,11 +25,12 @@ public final class Cairn implements AutoCloseable {
   private final Cluster cluster;
   private final Invoker invoker;
   private final Admin admin;
+  private final Map<Integer, Conduit> conduits = new ConcurrentHashMap<>();
 
   private Cairn(List<Address> addresses, Duration timeout) {
     this.cluster = Cluster.connect(addresses, timeout);
     this.invoker = new Invoker(cluster, timeout);
-    this.admin = new Admin(cluster, timeout);
+    this.admin = new Admin(invoker, timeout);
   }
 
   /**
@@ -70,7 +74,15 @@ public final class Cairn implements AutoCloseable {
    * @throws CairnException if there is no such namespace
    */
   public <K, V> Namespace<K, V> namespace(String name, Codec<K> keys, Codec<V> values) {
-    return new Namespace<>(invoker, new Verbs<>(admin.generationOf(name), keys, values));
+    int heardOf = admin.find(name).id();
+    if (heardOf != NamespaceInfo.DEFAULT_ID && !conduits.containsKey(heardOf)) {
+      cluster.catchUp(); // It may just have been dropped and made anew.
+    }
+    NamespaceInfo info = admin.find(name);
+    return new Namespace<>(
+        conduits.computeIfAbsent(info.id(), invoker::open),
+        new Verbs<>(keys, values, null),
+        info.cache());
   }
 
   /** {@return the operations on the cluster as a whole} */

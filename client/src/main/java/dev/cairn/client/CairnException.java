@@ -1,5 +1,6 @@
 package dev.cairn.client;
 
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.net.CallException;
 
 /** An operation that has no result. Its {@link #reason} says whether it may have taken effect. */
@@ -8,7 +9,7 @@ public final class CairnException extends RuntimeException {
   public enum Reason {
     /** Not applied, and repeating it cannot help: for instance, adding to a value that is text. */
     INVALID,
-    /** Not applied: the namespace has not been created. */
+    /** Not applied: the namespace has not been created, or has been dropped. */
     NO_SUCH_NAMESPACE,
     /** Not applied: there is no such node or shard. */
     NOT_FOUND,
@@ -16,8 +17,12 @@ public final class CairnException extends RuntimeException {
     REFUSED,
     /** Not applied: the cluster or this client was overloaded until the deadline. */
     BUSY,
-    /** Not applied: a disk is nearly full. Deletes still work. */
+    /** Not applied: a disk is nearly full, or the namespace is at its quota. Deletes still work. */
     FULL,
+    /** Not applied: the namespace takes no writes. */
+    READ_ONLY,
+    /** A watch cannot go on, as changes that it has not seen are no longer kept. */
+    CURSOR_LOST,
     /** Not applied: no leader could be reached before the deadline. */
     UNAVAILABLE,
     /**
@@ -35,6 +40,19 @@ public final class CairnException extends RuntimeException {
     this.reason = reason;
   }
 
+  static CairnException of(Refusal refusal) {
+    return new CairnException(
+        switch (refusal) {
+          case NO_ROOM, OVER_QUOTA -> Reason.FULL;
+          case READ_ONLY -> Reason.READ_ONLY;
+          case NO_NAMESPACE -> Reason.NO_SUCH_NAMESPACE;
+          case FEED_REPLACED, PAST_RETENTION -> Reason.CURSOR_LOST;
+          case HAS_SUB_KEYS, HAS_VALUE, NOT_A_NUMBER, TOO_LARGE, WRITES_TOO_MUCH, NO_FEED ->
+              Reason.INVALID;
+        },
+        refusal.message());
+  }
+
   /** The failure of a call whose last attempt ended in {@code last}. */
   static CairnException after(CallException last, boolean mayHaveApplied) {
     if (mayHaveApplied) {
@@ -44,7 +62,7 @@ public final class CairnException extends RuntimeException {
     }
     return switch (last.fault()) {
       case INVALID -> new CairnException(Reason.INVALID, last.getMessage());
-      case FULL -> new CairnException(Reason.FULL, last.getMessage());
+
       case BUSY ->
           new CairnException(Reason.BUSY, "the cluster is busy (" + last.getMessage() + ")");
       default ->

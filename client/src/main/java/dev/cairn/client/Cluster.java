@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Cluster implements AutoCloseable {
   private static final long ATTEMPT_MILLIS = 2_500;
   private static final long RETRY_MILLIS = 50;
+  private static final long CATCH_UP_MILLIS = 300;
   private static final long REFRESH_NANOS = MILLISECONDS.toNanos(50);
 
   /**
@@ -88,9 +89,22 @@ final class Cluster implements AutoCloseable {
   /** The placement driver's own map. Blocks. */
   ClusterMap currentMap() {
     ClusterMap map = askAny(Namespaces.LIST, Method.NONE, false);
+    learn(map);
+    return map;
+  }
+
+  /** Takes the placement driver's map if it is quick to answer. Blocks. */
+  void catchUp() {
+    contact()
+        .call(Namespaces.LIST, Method.NONE, CATCH_UP_MILLIS)
+        .thenAccept(this::learn)
+        .exceptionally(error -> null)
+        .join();
+  }
+
+  private void learn(ClusterMap map) {
     Routes known = routes();
     learn(new Routes(map, known.addresses(), known.leaders(), known.timeMillis()));
-    return map;
   }
 
   /** Never completes before it has returned to a caller on the I/O thread. */

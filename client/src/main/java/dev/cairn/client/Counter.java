@@ -5,20 +5,18 @@ import dev.cairn.protocol.data.Write;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A key that holds a signed 64-bit number as decimal text. Immutable and thread-safe. Adding to a
- * key that holds anything else fails with {@link CairnException.Reason#INVALID}.
+ * A key or sub-key that holds a signed 64-bit number as decimal text. Immutable and thread-safe.
+ * Adding to a key that holds anything else fails with {@link CairnException.Reason#INVALID}.
  */
 public final class Counter {
-  private final Invoker invoker;
-  private final int namespace;
-  private final byte[] key;
+  private final Conduit conduit;
+  private final Verbs.Name name;
   private final long initial;
   private final Ttl ttl;
 
-  Counter(Invoker invoker, int namespace, byte[] key, long initial, Ttl ttl) {
-    this.invoker = invoker;
-    this.namespace = namespace;
-    this.key = key;
+  Counter(Conduit conduit, Verbs.Name name, long initial, Ttl ttl) {
+    this.conduit = conduit;
+    this.name = name;
     this.initial = initial;
     this.ttl = ttl;
   }
@@ -30,7 +28,7 @@ public final class Counter {
    * @return a view of the same key
    */
   public Counter startingAt(long initial) {
-    return new Counter(invoker, namespace, key, initial, ttl);
+    return new Counter(conduit, name, initial, ttl);
   }
 
   /**
@@ -40,7 +38,7 @@ public final class Counter {
    * @return a view of the same key
    */
   public Counter expiring(Ttl ttl) {
-    return new Counter(invoker, namespace, key, initial, ttl);
+    return new Counter(conduit, name, initial, ttl);
   }
 
   /**
@@ -61,29 +59,28 @@ public final class Counter {
    * @return the new value, or the old one if refused
    */
   public Count add(long delta, Bounds bounds) {
-    return invoker.await(request(delta, bounds));
+    return conduit.await(request(delta, bounds));
   }
 
   /**
-   * As {@link #add(long, Bounds)}, in the manner of {@link AsyncNamespace}.
+   * As {@link #add(long, Bounds)}, in the manner of {@link AsyncKeyMap}.
    *
    * @param delta may be negative
    * @param bounds where the sum must lie
    * @return the future result
    */
   public CompletableFuture<Count> addAsync(long delta, Bounds bounds) {
-    return invoker.submit(request(delta, bounds));
+    return conduit.submit(request(delta, bounds));
+  }
+
+  Write command(long delta, Bounds bounds) {
+    return new Write.Add(
+        name.key(), name.subKey(), delta, initial, bounds.min(), bounds.max(), ttl.expiry);
   }
 
   private Request<Count> request(long delta, Bounds bounds) {
     return Request.of(
-        new Write.Add(namespace, key, delta, initial, bounds.min(), bounds.max(), ttl.expiry),
-        result -> {
-          if (result instanceof Result.Counted counted) {
-            return new Count(counted.applied(), counted.value());
-          }
-          throw new CairnException(
-              CairnException.Reason.INVALID, "the key's value is not a 64-bit decimal number");
-        });
+        command(delta, bounds),
+        result -> new Count(((Result.Counted) result).applied(), Verbs.number(result)));
   }
 }

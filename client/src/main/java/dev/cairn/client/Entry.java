@@ -13,11 +13,10 @@ import java.util.Optional;
  */
 public record Entry<V>(V value, long version, Optional<Instant> expiresAt) {
   static <V> Entry<V> of(V value, long version, long expiresAtMillis) {
-    return new Entry<>(
-        value,
-        version,
-        expiresAtMillis == 0
-            ? Optional.empty()
-            : Optional.of(Instant.ofEpochMilli(expiresAtMillis)));
+    return new Entry<>(value, version, expiry(expiresAtMillis));
+  }
+
+  static Optional<Instant> expiry(long millis) {
+    return millis == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
   }
 }

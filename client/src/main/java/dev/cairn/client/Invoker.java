@@ -1,16 +1,22 @@
 package dev.cairn.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,7 +33,9 @@ final class Invoker {
 
   private final List<Request<?>> inbox = new ArrayList<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
-  private final Lanes lanes;
+  private final ExecutorService background =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("cairn-lease", true));
+  private final Dispatch dispatch;
   private final EventLoop loop;
   private final Callbacks callbacks;
   private final long timeoutNanos;
@@ -38,7 +46,40 @@ final class Invoker {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
     this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
-    this.lanes = new Lanes(cluster, this::deliver, callbacks::areDue);
+    this.dispatch = new Dispatch(cluster, this::deliver, callbacks::areDue);
+  }
+
+  Cluster cluster() {
+    return dispatch.cluster;
+  }
+
+  /** Threads for work that blocks. They end by themselves, so a lease can still report its loss. */
+  Executor background() {
+    return background;
+  }
+
+  /** The deadline of what begins now. */
+  long deadlineNanos() {
+    return System.nanoTime() + timeoutNanos;
+  }
+
+  Conduit open(int namespace) {
+    return new Conduit(this, new Lanes(dispatch, namespace), false);
+  }
+
+  /**
+   * Runs a task on the I/O thread, after all that has been submitted so far has reached its lane.
+   */
+  void onLoop(Runnable task) {
+    try {
+      loop.execute(
+          () -> {
+            drain();
+            task.run();
+          });
+    } catch (RejectedExecutionException closedMeanwhile) {
+      // Closing waited for every operation, so nothing is left to do.
+    }
   }
 
   <T> CompletableFuture<T> submit(Request<T> request) {
@@ -71,7 +112,7 @@ final class Invoker {
   }
 
   private void enqueue(Request<?> request) {
-    request.deadlineNanos = System.nanoTime() + timeoutNanos;
+    request.deadlineNanos = deadlineNanos() + MILLISECONDS.toNanos(request.waitMillis());
     if (closed) {
       throw new IllegalStateException("the client is closed");
     }
@@ -102,15 +143,11 @@ final class Invoker {
 
   private void drainSoon() {
     if (!drainScheduled.get() && drainScheduled.compareAndSet(false, true)) {
-      try {
-        loop.execute(this::drain);
-      } catch (RejectedExecutionException closedMeanwhile) {
-        // Closing waited for every operation, so nothing is left to send.
-      }
+      onLoop(() -> {});
     }
   }
 
-  private static CairnException interrupted(boolean mayHaveApplied) {
+  static CairnException interrupted(boolean mayHaveApplied) {
     Thread.currentThread().interrupt();
     return CairnException.after(
         new CallException(Fault.UNAVAILABLE, "the caller was interrupted"), mayHaveApplied);
@@ -129,10 +166,10 @@ final class Invoker {
         deliver(request);
       }
       for (int i = 0; i < request.commands.size(); i++) {
-        lanes.add(new Operation(request, i, ++lastNumber));
+        requireNonNull(request.conduit).lanes().add(new Operation(request, i, ++lastNumber));
       }
     }
-    lanes.send();
+    dispatch.send();
   }
 
   private void deliver(Request<?> request) {

@@ -1,5 +1,6 @@
 package dev.cairn.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A lane has at most one batch of writes under way, made of its oldest unresolved ones. That
  * keeps writes in order, tells the shard that all earlier results can be forgotten, and lets the
- * next batch grow for as long as a Raft round takes.
+ * next batch grow for as long as a Raft round takes. A pipeline's reads queue with the writes, and
+ * go as batches of their own in between.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
 final class Lane {
@@ -51,7 +53,12 @@ final class Lane {
   private final List<List<Operation>> batchesOut = new ArrayList<>();
   private int readBatchesOut;
   private boolean writeBatchOut;
+
+  /** Whether the dispatch has it in its queue. */
+  boolean due;
+
   private ShardInfo info;
+  private long incarnation;
   private @Nullable Routes routes;
   private int leader;
   private long clockOffsetMillis;
@@ -63,7 +70,7 @@ final class Lane {
 
   Lane(Lanes lanes, ShardInfo info, int leader, long timeMillis) {
     this.lanes = lanes;
-    this.cluster = lanes.cluster;
+    this.cluster = lanes.dispatch.cluster;
     this.loop = cluster.loop();
     this.shard = info.id();
     this.info = info;
@@ -71,25 +78,49 @@ final class Lane {
     this.clockOffsetMillis = timeMillis - monotonicMillis();
   }
 
+  int firstSlot() {
+    return info.slots().first();
+  }
+
+  void abandon() {
+    var cause = new CallException(Fault.UNAVAILABLE, "the wait was given up");
+    Stream.concat(reads.stream(), batchesOut.stream().flatMap(List::stream))
+        .forEach(operation -> fail(operation, cause));
+    reads.clear();
+  }
+
   void add(Operation operation) {
-    (operation.command instanceof Write ? writes : reads).add(operation);
+    boolean inOrder =
+        operation.command instanceof Write || requireNonNull(operation.request.conduit).pipelined();
+    (inOrder ? writes : reads).add(operation);
   }
 
   void send() {
     boolean open = followRoutes() && !backingOff;
     if (open && !writeBatchOut && !writes.isEmpty()) {
       writeBatchOut = true;
-      List<Operation> batch = take(writes);
-      call(Writes.METHOD, writesOf(batch), batch, writes);
+      sendFrom(writes);
     }
     while (open && readBatchesOut < MAX_READ_BATCHES && !reads.isEmpty()) {
       readBatchesOut++;
-      List<Operation> batch = take(reads);
-      call(Reads.METHOD, new Reads(shard, commands(batch, Read.class)), batch, reads);
+      sendFrom(reads);
     }
     if (!checkScheduled && !(batchesOut.isEmpty() && reads.isEmpty() && writes.isEmpty())) {
       checkScheduled = true;
       loop.schedule(this::expire, DEADLINE_CHECK_MILLIS, MILLISECONDS);
+    }
+  }
+
+  private void sendFrom(Deque<Operation> queue) {
+    List<Operation> batch = take(queue);
+    if (batch.get(0).command instanceof Write) {
+      call(Writes.METHOD, writesOf(batch), batch, queue);
+    } else {
+      call(
+          Reads.METHOD,
+          new Reads(shard, lanes.namespace, commands(batch, Read.class)),
+          batch,
+          queue);
     }
   }
 
@@ -124,8 +155,12 @@ final class Lane {
 
   private static List<Operation> take(Deque<Operation> queue) {
     List<Operation> batch = new ArrayList<>(Math.min(queue.size(), Limits.MAX_BATCH));
+    boolean writing = queue.element().command instanceof Write;
     int bytes = 0;
-    while (!queue.isEmpty() && batch.size() < Limits.MAX_BATCH && bytes < Limits.FULL_BATCH_BYTES) {
+    while (!queue.isEmpty()
+        && (queue.element().command instanceof Write) == writing
+        && batch.size() < Limits.MAX_BATCH
+        && bytes < Limits.FULL_BATCH_BYTES) {
       bytes += queue.element().command.sizeBytes();
       batch.add(queue.remove());
     }
@@ -153,20 +188,32 @@ final class Lane {
       newestMillis = Math.max(newestMillis, operation.sentMillis);
     }
     return new Writes(
-        shard, lanes.clientId, numbers, commands(batch, Write.class), oldestMillis, newestMillis);
+        shard,
+        lanes.namespace,
+        lanes.clientId,
+        numbers,
+        commands(batch, Write.class),
+        oldestMillis,
+        newestMillis,
+        incarnation);
   }
 
   private <Q> void call(
       Method<Q, Reply> method, Q request, List<Operation> batch, Deque<Operation> queue) {
     int node = leader;
-    boolean writing = queue == writes;
+    boolean writing = request instanceof Writes;
     batchesOut.add(batch);
     cluster
-        .call(node, method, request, FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
+        .call(
+            node,
+            method,
+            request,
+            (FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
+                + batch.get(0).request.waitMillis())
         .whenComplete(
             (reply, error) -> {
               batchesOut.removeIf(out -> out == batch);
-              if (writing) {
+              if (queue == writes) {
                 writeBatchOut = false;
               } else {
                 readBatchesOut--;
@@ -181,7 +228,9 @@ final class Lane {
                   queue.addFirst(batch.get(i));
                 }
               }
-              if (!lanes.sendFollows.getAsBoolean()) {
+              if (lanes.dispatch.sendFollows.getAsBoolean()) {
+                lanes.dispatch.sendLater(this);
+              } else {
                 send();
               }
             });
@@ -196,21 +245,18 @@ final class Lane {
         clockOffsetMillis = served.timeMillis() - monotonicMillis();
       }
       for (int i = 0; i < served.results().size(); i++) {
-        Operation operation = batch.get(i);
-        Result result = served.results().get(i);
-        if (result instanceof Result.NoRoom) {
-          operation.ambiguous = false;
-          fail(
-              operation,
-              new CallException(
-                  Fault.FULL, "the leader of shard " + shard + " is short of disk space"));
-        } else {
-          resolve(operation, result);
-        }
+        resolve(batch.get(i), served.results().get(i));
+      }
+      if (served.retryAfterMillis() > 0) {
+        lastFailure =
+            new CallException(Fault.BUSY, "the namespace is at its limit on operations or bytes");
+        pause(served.retryAfterMillis());
       }
     } else if (reply instanceof Reply.Forgotten forgotten) {
       clockOffsetMillis = forgotten.timeMillis() - monotonicMillis();
-      var tooOld = new CallException(Fault.UNKNOWN, "the retry is older than the shard remembers");
+      incarnation = forgotten.incarnation();
+      var tooOld =
+          new CallException(Fault.UNKNOWN, "the shard does not remember the first attempt");
       batch.stream()
           .filter(operation -> operation.ambiguous)
           .forEach(operation -> fail(operation, tooOld));
@@ -259,16 +305,22 @@ final class Lane {
   private void backOff(int informant, CallException failure) {
     lastFailure = failure;
     if (failures++ > 0 && !backingOff) {
-      backingOff = true;
       cluster.refresh(failures % 4 == 0 ? 0 : informant); // It may be cut off, and know no better.
 
       long ceilingMillis = Math.min(1L << Math.min(failures, 16), MAX_BACKOFF_MILLIS);
+      pause(ThreadLocalRandom.current().nextLong(ceilingMillis / 2, ceilingMillis));
+    }
+  }
+
+  private void pause(long millis) {
+    if (!backingOff) {
+      backingOff = true;
       loop.schedule(
           () -> {
             backingOff = false;
             send();
           },
-          ThreadLocalRandom.current().nextLong(ceilingMillis / 2, ceilingMillis),
+          millis,
           MILLISECONDS);
     }
   }
@@ -299,14 +351,14 @@ final class Lane {
 
   private void resolve(Operation operation, Result result) {
     if (!operation.resolved && operation.request.resolve(operation.index, result)) {
-      lanes.onResolved.accept(operation.request);
+      lanes.dispatch.onResolved.accept(operation.request);
     }
     operation.resolved = true;
   }
 
   private void fail(Operation operation, CallException cause) {
     if (!operation.resolved && operation.request.fail(cause, operation.ambiguous)) {
-      lanes.onResolved.accept(operation.request);
+      lanes.dispatch.onResolved.accept(operation.request);
     }
     operation.resolved = true;
   }

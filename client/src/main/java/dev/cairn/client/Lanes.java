@@ -1,53 +1,54 @@
 package dev.cairn.client;
 
+import static java.util.Comparator.comparingInt;
+
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Routes;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.protocol.key.Slots;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A client's lanes, one for each shard, which are cut afresh as shards split. Owned by the I/O
- * thread.
+ * The lanes to one namespace, one for each shard, which are cut afresh as shards split. To the
+ * shards they are a client of their own, so a namespace at its limit holds up no other. Owned by
+ * the I/O thread.
  */
 final class Lanes {
-  final Cluster cluster;
+  final AtomicReference<@Nullable Conduit> forLocks = new AtomicReference<>();
+  final Dispatch dispatch;
+  final int namespace;
   final long clientId = new SecureRandom().nextLong();
-  final Consumer<Request<?>> onResolved;
 
-  /** Whether {@link #send} is about to be called anyway, with more to send. */
-  final BooleanSupplier sendFollows;
-
+  /** In slot order. */
   private final List<Lane> lanes = new ArrayList<>();
-  private final Lane[] bySlot = new Lane[Slots.COUNT];
 
-  Lanes(Cluster cluster, Consumer<Request<?>> onResolved, BooleanSupplier sendFollows) {
-    this.cluster = cluster;
-    this.onResolved = onResolved;
-    this.sendFollows = sendFollows;
-    Routes routes = cluster.routes();
-    for (ShardInfo shard : routes.map().shards()) {
-      open(
-          shard,
-          routes.leaders().getOrDefault(shard.id(), shard.nodes().get(0)),
-          routes.timeMillis());
-    }
+  private int[] firstSlots = {};
+
+  Lanes(Dispatch dispatch, int namespace) {
+    this.dispatch = dispatch;
+    this.namespace = namespace;
+    Routes routes = dispatch.cluster.routes();
+    open(
+        routes.map().shards(),
+        shard -> routes.leaders().getOrDefault(shard.id(), shard.nodes().get(0)),
+        routes.timeMillis());
   }
 
   void add(Operation operation) {
-    bySlot[operation.command.slot()].add(operation);
+    int found = Arrays.binarySearch(firstSlots, operation.command.slot());
+    Lane lane = lanes.get(found >= 0 ? found : -found - 2);
+    lane.add(operation);
+    dispatch.sendLater(lane);
   }
 
-  void send() {
-    for (int i = 0; i < lanes.size(); i++) { // Sending may open further lanes.
-      lanes.get(i).send();
-    }
+  void abandon() {
+    lanes.forEach(Lane::abandon);
   }
 
   /**
@@ -56,19 +57,17 @@ final class Lanes {
    */
   void divide(
       ClusterMap map, SlotRange splitOff, int leader, long timeMillis, List<Operation> waiting) {
-    List<Lane> opened =
-        map.shards().stream()
-            .filter(shard -> shard.slots().overlaps(splitOff))
-            .map(shard -> open(shard, leader, timeMillis))
-            .toList();
+    open(
+        map.shards().stream().filter(shard -> shard.slots().overlaps(splitOff)).toList(),
+        shard -> leader,
+        timeMillis);
     waiting.forEach(this::add);
-    opened.forEach(Lane::send);
+    dispatch.cluster.loop().execute(dispatch::send);
   }
 
-  private Lane open(ShardInfo shard, int leader, long timeMillis) {
-    Lane lane = new Lane(this, shard, leader, timeMillis);
-    lanes.add(lane);
-    Arrays.fill(bySlot, shard.slots().first(), shard.slots().last() + 1, lane);
-    return lane;
+  private void open(List<ShardInfo> shards, ToIntFunction<ShardInfo> leader, long timeMillis) {
+    shards.forEach(shard -> lanes.add(new Lane(this, shard, leader.applyAsInt(shard), timeMillis)));
+    lanes.sort(comparingInt(Lane::firstSlot));
+    firstSlots = lanes.stream().mapToInt(Lane::firstSlot).toArray();
   }
 }

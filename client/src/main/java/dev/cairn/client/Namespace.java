@@ -1,168 +1,153 @@
 package dev.cairn.client;
 
-import dev.cairn.protocol.data.Write;
-import java.util.Collection;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The keys of one namespace, with calls that block. Thread-safe.
- *
- * <p>Every operation on a key is linearizable, and a write that returns is on a majority of disks.
- * A call with no result throws {@link CairnException}, which says whether it may have taken effect.
- * A key over 8 KiB, a value over 8 MiB or a call over 32 MiB throws {@link
- * IllegalArgumentException} before anything is sent. Interrupting a caller ends its wait with a
- * {@code CairnException} and keeps its interrupt flag.
+ * The keys of one namespace, with calls that block. Thread-safe. A key holds a value or has {@link
+ * #subKeys}. Writing a value replaces either, and reading the value of a key with sub-keys fails as
+ * {@code INVALID}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
  */
-public final class Namespace<K, V> {
-  private final Invoker invoker;
-  private final Verbs<K, V> verbs;
+public final class Namespace<K, V> extends KeyMap<K, V> {
+  private final boolean cache;
 
-  Namespace(Invoker invoker, Verbs<K, V> verbs) {
-    this.invoker = invoker;
-    this.verbs = verbs;
+  Namespace(Conduit conduit, Verbs<K, V> verbs, boolean cache) {
+    super(conduit, verbs);
+    this.cache = cache;
   }
 
   /** {@return the same namespace, with calls that return futures} */
   public AsyncNamespace<K, V> async() {
-    return new AsyncNamespace<>(invoker, verbs);
+    return new AsyncNamespace<>(conduit, verbs);
   }
 
   /**
-   * Reads a key.
+   * {@return calls like those of {@link #async}, whose reads keep their place among the writes to
+   * their key}
+   */
+  public AsyncNamespace<K, V> pipeline() {
+    return new AsyncNamespace<>(conduit.pipeline(), verbs);
+  }
+
+  /**
+   * Adds bytes to the end of a value, or makes them the value of a missing key. Keeps the expiry.
+   *
+   * @param key the key
+   * @param suffix encoded as a value is
+   * @return the new length in bytes
+   */
+  public long append(K key, V suffix) {
+    return conduit.await(verbs.append(key, suffix));
+  }
+
+  /**
+   * Writes a key, and reads what it held.
+   *
+   * @param key the key
+   * @param value the value
+   * @param ttl how long it lives
+   * @return what it held before, if anything
+   */
+  public Optional<Entry<V>> getAndSet(K key, V value, Ttl ttl) {
+    return conduit.await(verbs.getAndSet(key, value, ttl));
+  }
+
+  /**
+   * Reads a key, and changes how long it lives.
+   *
+   * @param key the key
+   * @param ttl its new life
+   * @return what it holds, with its new version and expiry, or empty if it is missing
+   */
+  public Optional<Entry<V>> getAndTouch(K key, Ttl ttl) {
+    return conduit.await(verbs.getAndTouch(key, ttl));
+  }
+
+  /**
+   * Deletes a key softly. It is then missing to every call but {@link #getHidden} and a delete,
+   * until it expires or is written again.
+   *
+   * @param key the key
+   * @return whether it existed
+   */
+  public boolean hide(K key) {
+    return conduit.await(verbs.hide(key));
+  }
+
+  /**
+   * Reads a key, even if it is hidden.
    *
    * @param key the key
    * @return what it holds, or empty if it is missing or expired
    */
-  public Optional<Entry<V>> get(K key) {
-    return invoker.await(verbs.get(key));
+  public Optional<Entry<V>> getHidden(K key) {
+    return conduit.await(verbs.get(key, true));
   }
 
   /**
-   * Reads many keys, each atomically but not all at one moment.
-   *
-   * @param keys the keys, of any shards
-   * @return those that exist, in the order asked
-   */
-  public Map<K, Entry<V>> getAll(Collection<K> keys) {
-    return invoker.await(verbs.getAll(keys));
-  }
-
-  /**
-   * Writes a key, and clears its expiry.
-   *
-   * @param key the key
-   * @param value the value, which may be empty
-   * @return the new version
-   */
-  public long put(K key, V value) {
-    return put(key, value, Ttl.none());
-  }
-
-  /**
-   * Writes a key.
-   *
-   * @param key the key
-   * @param value the value, which may be empty
-   * @param ttl how long it lives
-   * @return the new version
-   */
-  public long put(K key, V value, Ttl ttl) {
-    return invoker.await(verbs.put(key, value, ttl));
-  }
-
-  /**
-   * Writes many keys with no expiry, as {@link #putAll(Map, Ttl)} does.
-   *
-   * @param entries the keys and values, of any shards
-   * @return each key's new version
-   */
-  public Map<K, Long> putAll(Map<K, V> entries) {
-    return putAll(entries, Ttl.none());
-  }
-
-  /**
-   * Writes many keys, each atomically but not all together. If only some were written, the failure
-   * is {@link CairnException.Reason#OUTCOME_UNKNOWN}.
-   *
-   * @param entries the keys and values, of any shards
-   * @param ttl how long each lives
-   * @return each key's new version
-   */
-  public Map<K, Long> putAll(Map<K, V> entries, Ttl ttl) {
-    return invoker.await(verbs.putAll(entries, ttl));
-  }
-
-  /**
-   * Writes a key, and clears its expiry, if a condition holds.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @param value the value
-   * @return what was written, or the version that stood in the way
-   */
-  public Outcome<V> putIf(K key, Expect expect, V value) {
-    return putIf(key, expect, value, Ttl.none());
-  }
-
-  /**
-   * Writes a key if a condition holds.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @param value the value
-   * @param ttl how long it lives
-   * @return what was written, or the version that stood in the way
-   */
-  public Outcome<V> putIf(K key, Expect expect, V value, Ttl ttl) {
-    return invoker.await(verbs.putIf(key, expect, value, ttl));
-  }
-
-  /**
-   * Deletes a key.
-   *
-   * @param key the key
-   * @return whether it existed
-   */
-  public boolean delete(K key) {
-    return invoker.await(verbs.delete(key, Write.ANY));
-  }
-
-  /**
-   * Deletes a key if a condition holds.
-   *
-   * @param key the key
-   * @param expect the condition
-   * @return whether it was deleted
-   */
-  public boolean deleteIf(K key, Expect expect) {
-    return invoker.await(verbs.delete(key, expect.version));
-  }
-
-  /**
-   * Changes how long a key lives, which gives it a new version.
-   *
-   * @param key the key
-   * @param ttl its new life; {@link Ttl#none} makes it permanent
-   * @return whether it existed
-   */
-  public boolean expire(K key, Ttl ttl) {
-    return invoker.await(verbs.expire(key, ttl));
-  }
-
-  /**
-   * Treats a key as a counter.
+   * Treats a key as an ordered map.
    *
    * @param key the key
    * @return a view, made without asking the cluster
    */
-  public Counter counter(K key) {
-    return new Counter(invoker, verbs.namespace(), verbs.keyBytes(key), 0, Ttl.keep());
+  public SubKeys<K, V> subKeys(K key) {
+    return new SubKeys<>(conduit, verbs.under(key));
+  }
+
+  /** {@return an empty batch, whose steps will take effect all together or not at all} */
+  public Batch<K, V> batch() {
+    return new Batch<>(conduit, verbs, new ArrayList<>());
+  }
+
+  /**
+   * Takes a lock, waiting for as long as another holds it. It is not reentrant, and waiters take
+   * their turns in no fixed order.
+   *
+   * @param key the lock's key, which nothing else should write
+   * @param ttl how long the lock outlasts a holder that dies, from 100 ms to a day
+   * @return the lock, to be closed
+   * @throws CairnException as {@code INVALID} in a cache namespace
+   */
+  public Lease lock(K key, Duration ttl) {
+    return tryLock(key, ttl, Duration.ofNanos(Long.MAX_VALUE)).orElseThrow();
+  }
+
+  /**
+   * As {@link #lock}, with a bound on the wait.
+   *
+   * @param key the lock's key
+   * @param ttl how long the lock outlasts a holder that dies
+   * @param wait how long to wait for another holder, which may be zero
+   * @return the lock, or empty if another still holds it
+   */
+  public Optional<Lease> tryLock(K key, Duration ttl, Duration wait) {
+    if (cache) {
+      throw new CairnException(
+          CairnException.Reason.INVALID,
+          "an mdb namespace can lose keys unannounced, and so cannot hold locks");
+    }
+    return new LockKey(conduit.forLocks(), verbs.keyBytes(key), ttl)
+        .acquire(NANOSECONDS.convert(wait));
+  }
+
+  /**
+   * Follows changes. Without a cursor it sees all that happen after this call returns, so a scan
+   * that is made after it and the watch together miss nothing.
+   *
+   * @param watched which keys, and from when
+   * @return the watch, to be closed
+   * @throws CairnException as {@code INVALID} if the namespace keeps no change feed
+   */
+  public Watch<K, V> watch(Watched<K> watched) {
+    return new Watch<>(conduit.aside(), verbs, watched);
   }
 
   /**
@@ -173,20 +158,26 @@ public final class Namespace<K, V> {
    * @return the page
    */
   public Page<K, V> scan(Scan<K> scan) {
-    return invoker.await(verbs.scan(scan));
+    return conduit.await(verbs.scan(scan));
   }
 
   /**
    * Reads every page of a scan, each when the stream gets to it.
    *
    * @param scan which keys, and from where
+   * @return the pages
+   */
+  public Stream<Page<K, V>> pages(Scan<K> scan) {
+    return scan(scan).andOn(cursor -> scan(scan.from(cursor)));
+  }
+
+  /**
+   * As {@link #pages}, for the keys that hold a value.
+   *
+   * @param scan which keys, and from where
    * @return the keys with what they hold
    */
   public Stream<Map.Entry<K, Entry<V>>> stream(Scan<K> scan) {
-    return Stream.iterate(
-            scan(scan),
-            Objects::nonNull,
-            page -> page.cursor().map(scan::from).map(this::scan).orElse(null))
-        .flatMap(page -> page.entries().stream());
+    return pages(scan).flatMap(page -> page.entries().stream());
   }
 }

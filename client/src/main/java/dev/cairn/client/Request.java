@@ -1,6 +1,8 @@
 package dev.cairn.client;
 
 import dev.cairn.protocol.data.Command;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.Limits;
@@ -22,6 +24,7 @@ final class Request<T> {
   final List<? extends Command> commands;
   final CompletableFuture<T> future = new CompletableFuture<>();
   long deadlineNanos;
+  @Nullable Conduit conduit;
 
   /** Completed on the I/O thread, if the caller waits itself instead of using {@link #future}. */
   @Nullable CountDownLatch waiter;
@@ -31,6 +34,7 @@ final class Request<T> {
   private final int costBytes;
   private int unresolved;
   private @Nullable CallException failure;
+  private @Nullable Refusal refusal;
   private boolean mayHaveApplied;
 
   Request(List<? extends Command> commands, Function<Result[], T> finish) {
@@ -58,6 +62,13 @@ final class Request<T> {
     return costBytes;
   }
 
+  /** How long the cluster may hold back its answer on purpose. */
+  long waitMillis() {
+    return commands.size() == 1 && commands.get(0) instanceof Read read && read.waits()
+        ? Read.WAIT_MILLIS
+        : 0;
+  }
+
   boolean writes() {
     return commands.stream().anyMatch(Write.class::isInstance);
   }
@@ -65,7 +76,11 @@ final class Request<T> {
   /** Records a command's result, and says whether it was the last. */
   boolean resolve(int index, Result result) {
     results[index] = result;
-    mayHaveApplied |= commands.get(index) instanceof Write;
+    if (result instanceof Result.Refused refused) {
+      refusal = refused.refusal();
+    } else {
+      mayHaveApplied |= commands.get(index) instanceof Write;
+    }
     return --unresolved == 0;
   }
 
@@ -80,6 +95,12 @@ final class Request<T> {
   T value() {
     if (failure != null) {
       throw CairnException.after(failure, mayHaveApplied);
+    } else if (refusal != null) {
+      throw mayHaveApplied
+          ? new CairnException(
+              CairnException.Reason.OUTCOME_UNKNOWN,
+              "only some of the writes were applied (" + refusal.message() + ")")
+          : CairnException.of(refusal);
     }
     return finish.apply(results);
   }

@@ -3,7 +3,6 @@ package dev.cairn.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.cairn.protocol.data.Position;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param <K> the type of keys
  */
 public final class Scan<K> {
-  private static final int DEFAULT_LIMIT = 1_000;
+  static final int DEFAULT_LIMIT = 1_000;
 
   final @Nullable K prefix;
   final Position from;
@@ -63,20 +62,6 @@ public final class Scan<K> {
    * @throws IllegalArgumentException if the text is not a cursor
    */
   public Scan<K> from(String cursor) {
-    String[] parts = cursor.split("\\.", -1);
-    try {
-      return new Scan<>(
-          prefix,
-          new Position(Integer.parseInt(parts[0]), Base64.getUrlDecoder().decode(parts[1])),
-          limit);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new IllegalArgumentException("the text is not the cursor of a scan", e);
-    }
-  }
-
-  static String cursorOf(Position position) {
-    return position.slot()
-        + "."
-        + Base64.getUrlEncoder().withoutPadding().encodeToString(position.key());
+    return new Scan<>(prefix, Cursors.parse(cursor), limit);
   }
 }

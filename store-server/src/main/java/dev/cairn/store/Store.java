@@ -6,14 +6,18 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.raft.Replicas;
+import dev.cairn.consensus.time.Clocks;
 import dev.cairn.consensus.time.ClusterClock;
+import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
+import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Services;
@@ -22,6 +26,7 @@ import dev.cairn.store.holding.Holdings;
 import dev.cairn.store.holding.Keeper;
 import dev.cairn.store.holding.Salvage;
 import dev.cairn.store.holding.Stocktake;
+import dev.cairn.store.limit.Limiter;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shard.ShardMachine;
 import dev.cairn.store.storage.DiskRoom;
@@ -32,11 +37,13 @@ import dev.cairn.store.storage.Sizes;
 import dev.cairn.store.storage.Staging;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +66,8 @@ public final class Store implements AutoCloseable {
   private final DiskRoom room;
   private final Holdings holdings;
   private final Stocktake stocktake;
+  private final Limiter limiter = new Limiter(Clocks.SYSTEM, this::ledFraction);
+  private volatile Tenants tenants = Tenants.NONE;
   private volatile @Nullable Keeper keeper;
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
@@ -77,7 +86,10 @@ public final class Store implements AutoCloseable {
       Staging staging = new Staging(directory.resolve("staging"), ldb);
       this.holdings =
           new Holdings(
-              ldb, new Mdb(cacheBytes), staging, new Holdings.Pools(writers, digesters, flushers));
+              ldb,
+              new Mdb(cacheBytes),
+              staging,
+              new Holdings.Pools(writers, digesters, flushers, compactions));
       this.stocktake = new Stocktake(holdings, staging, new Sizes(ldb));
     } catch (RuntimeException e) {
       ldb.close();
@@ -89,8 +101,16 @@ public final class Store implements AutoCloseable {
    * Serves the shards' calls. Their replicas start with the first {@link #follow}.
    *
    * @param keeping the one thread that calls {@code follow}
+   * @param fetchMap has the node ask for the map soon
    */
-  public void start(Replicas replicas, ClusterClock clock, Services services, Executor keeping) {
+  public void start(
+      Replicas replicas,
+      ClusterClock clock,
+      Services services,
+      Executor keeping,
+      Runnable fetchMap) {
+    var parts =
+        new Shard.Parts(clock, room, limiter, readers, digesters, new AtomicInteger(), fetchMap);
     room.measure();
     var unused =
         sweeper.scheduleWithFixedDelay(
@@ -100,13 +120,11 @@ public final class Store implements AutoCloseable {
             holdings,
             replicas,
             clock,
-            machine ->
-                new Shard(
-                    machine, replicas.start(machine.info().id(), machine), clock, room, readers),
+            machine -> new Shard(machine, replicas.start(machine.info().id(), machine), parts),
             keeping,
             compactions);
     sweeper.execute(this::sweep);
-    services.register(Reads.METHOD, reads -> shard(reads.shard()).read(reads.commands()));
+    services.register(Reads.METHOD, reads -> shard(reads.shard()).read(reads));
     services.register(Writes.METHOD, writes -> shard(writes.shard()).write(writes));
     services.register(
         Digests.TAKE,
@@ -120,7 +138,12 @@ public final class Store implements AutoCloseable {
 
   /** Brings the replicas in line with a map that is on disk. Blocks. */
   public void follow(ClusterMap map) {
+    tenants = map.tenants();
     keeper().follow(map);
+  }
+
+  public void allot(Allotment allotment) {
+    limiter.allot(allotment);
   }
 
   /** The shards as the replicas here know them. Takes no lock. */
@@ -136,9 +159,18 @@ public final class Store implements AutoCloseable {
         .toList();
   }
 
+  /** The newest namespaces that a replica here has adopted. */
+  public Tenants adopted() {
+    return holdings.all().stream()
+        .map(machine -> machine.data().state().tenants())
+        .max(Comparator.comparingLong(Tenants::revision))
+        .orElse(Tenants.NONE);
+  }
+
   /** Blocks, on one thread at a time. */
   public StoreReport report() {
-    return new StoreReport(stocktake.take(), room.spareBytes(), keeper().discarding());
+    return new StoreReport(
+        stocktake.take(), room.spareBytes(), keeper().discarding(), limiter.demands(tenants));
   }
 
   /** In place of starting: makes this node the only holder of every slot, and gives the shards. */
@@ -164,6 +196,10 @@ public final class Store implements AutoCloseable {
     return requireNonNull(keeper);
   }
 
+  private double ledFraction() {
+    return (double) keeper().shards().stream().mapToInt(Shard::ledSlots).sum() / Slots.COUNT;
+  }
+
   private Shard shard(int id) {
     Shard shard = keeper().shard(id);
     if (shard == null) {
@@ -176,7 +212,7 @@ public final class Store implements AutoCloseable {
     boolean more = false;
     for (Shard shard : keeper().shards()) {
       try {
-        more |= shard.sweep();
+        more |= shard.upkeep().sweep();
       } catch (RuntimeException e) {
         if (!sweeper.isShutdown()) {
           LOG.error("A sweep failed", e);

@@ -1,10 +1,12 @@
 package dev.cairn.chaos.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cairn.chaos.history.History;
 import dev.cairn.chaos.history.Operation;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,6 +33,24 @@ public final class Checkers {
         return Membership.check(key);
       } else if (Set.of("hold", "peek").containsAll(kinds)) {
         return Expiries.check(key);
+      } else if (Set.of("expect", "transfer", "buy", "lock", "change").containsAll(kinds)) {
+        return key.stream()
+            .filter(
+                operation ->
+                    operation.f().equals("expect")
+                        && operation.isOk()
+                        && !Objects.equals(
+                            operation.call().value(), requireNonNull(operation.answer()).value()))
+            .findFirst()
+            .map(
+                broken ->
+                    Finding.invalid(
+                        "key "
+                            + broken.key()
+                            + ": expected "
+                            + broken.call().value()
+                            + ", but found "
+                            + requireNonNull(broken.answer()).value()));
       }
       return Optional.of(
           Finding.undecided(

@@ -124,7 +124,11 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     for (Workload workload : plan.workloads()) {
       long done =
           history.operations().stream()
-              .filter(operation -> operation.isOk() && operation.f().equals(workload.mainWrite()))
+              .filter(
+                  operation ->
+                      operation.isOk()
+                          && operation.f().equals(workload.mainWrite())
+                          && operation.key().startsWith(workload + "-"))
               .count();
       if (done < floor) {
         findings.add(

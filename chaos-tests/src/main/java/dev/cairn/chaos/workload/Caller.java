@@ -6,7 +6,10 @@ import dev.cairn.client.CairnException;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.cluster.NamespaceInfo;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class Caller {
   final Namespace<String, String> data;
   final RandomGenerator random;
+  private final Map<String, Namespace<String, String>> others = new HashMap<>();
+  private final Cairn client;
   private final Recorder recorder;
   private long process;
 
   public Caller(Cairn client, Recorder recorder, RandomGenerator random) {
     this.data = client.namespace(NamespaceInfo.DEFAULT);
+    this.client = client;
     this.recorder = recorder;
     this.random = random;
     this.process = recorder.newProcess();
@@ -39,6 +45,15 @@ public final class Caller {
       }
       return false;
     }
+  }
+
+  Namespace<String, String> namespace(String name) {
+    return others.computeIfAbsent(name, client::namespace);
+  }
+
+  /** Records a look at an invariant, and says whether it was answered. */
+  boolean expect(String key, String wanted, Supplier<String> found) {
+    return attempt("expect", key, wanted, call -> call.returned(found.get()));
   }
 
   /** Records a get, and says whether it was answered. */

@@ -62,13 +62,14 @@ final class DirectReads implements AutoCloseable {
 
   private void read(Link node) {
     String key = registers.keys.current(ThreadLocalRandom.current());
-    Read get =
-        new Read.Get(
-            map.namespace(NamespaceInfo.DEFAULT).orElseThrow().generation(), key.getBytes(UTF_8));
+    Read get = Read.Get.of(key.getBytes(UTF_8));
     int shard = map.shardAt(get.slot()).id();
     Recorder.Call call = recorder.invoke(-1 - recorder.newProcess(), "read", key, null);
     var unused =
-        node.call(Reads.METHOD, new Reads(shard, List.of(get)), TIMEOUT_MILLIS)
+        node.call(
+                Reads.METHOD,
+                new Reads(shard, NamespaceInfo.DEFAULT_ID, List.of(get)),
+                TIMEOUT_MILLIS)
             .whenComplete(
                 (reply, error) -> {
                   if (reply instanceof Reply.Served served) {

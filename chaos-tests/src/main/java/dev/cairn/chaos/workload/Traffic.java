@@ -53,6 +53,7 @@ public final class Traffic implements AutoCloseable {
     this.recorder = recorder;
     this.clients = clients;
     this.generators = workloads.stream().map(Workload::generator).toList();
+    generators.forEach(generator -> generator.prepare(clients.get(clients.size() - 1)));
     SplittableRandom seeds = new SplittableRandom(seed);
     for (Generator generator : generators) {
       for (Cairn client : clients) {
@@ -113,6 +114,7 @@ public final class Traffic implements AutoCloseable {
       try {
         workers.forEach(CompletableFuture::join);
       } finally {
+        generators.forEach(Generator::stop);
         own.forEach(Cairn::close);
       }
     }
@@ -120,7 +122,11 @@ public final class Traffic implements AutoCloseable {
 
   private void work(Generator generator, Caller caller) {
     while (!stopped) {
-      generator.step(caller);
+      try {
+        generator.step(caller);
+      } catch (CairnException notOpenedYet) {
+        // A namespace could not be opened, so no operation began.
+      }
       LockSupport.parkNanos(MILLISECONDS.toNanos(caller.random.nextLong(MAX_PAUSE_MILLIS)));
     }
   }

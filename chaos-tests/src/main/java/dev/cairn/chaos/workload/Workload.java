@@ -8,7 +8,12 @@ public enum Workload {
   COUNTER,
   APPEND,
   SET,
-  TTL;
+  TTL,
+  BANK,
+  SALE,
+  LOCK,
+  MIRROR,
+  CACHE;
 
   Generator generator() {
     return switch (this) {
@@ -17,17 +22,26 @@ public enum Workload {
       case APPEND -> new Appends();
       case SET -> new Sets();
       case TTL -> new Holds();
+      case BANK -> new Transfers();
+      case SALE -> new Sales();
+      case LOCK -> new Locks();
+      case MIRROR -> new Mirror();
+      case CACHE -> new Cached();
     };
   }
 
   /** The operation that has to succeed often enough for a run to have shown anything. */
   public String mainWrite() {
     return switch (this) {
-      case REGISTER -> "write";
+      case REGISTER, CACHE -> "write";
       case COUNTER -> "add";
       case APPEND -> "append";
       case SET -> "insert";
       case TTL -> "hold";
+      case BANK -> "transfer";
+      case SALE -> "buy";
+      case LOCK -> "lock";
+      case MIRROR -> "change";
     };
   }
 

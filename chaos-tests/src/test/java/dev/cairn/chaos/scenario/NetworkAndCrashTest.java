@@ -67,7 +67,7 @@ class NetworkAndCrashTest extends Scenarios {
     data.put("frozen", "old");
     try (Network network = new Network("reader", 1)) {
       Link direct = new Link(network, bed.cluster().address(leader), Hello.anonymous());
-      Reads read = new Reads(1, List.of(new Read.Get(1, "frozen".getBytes(UTF_8))));
+      Reads read = new Reads(1, 1, List.of(Read.Get.of("frozen".getBytes(UTF_8))));
       assertThat(direct.call(Reads.METHOD, read, 10_000).join()).isInstanceOf(Reply.Served.class);
 
       bed.pause(leader);
@@ -88,7 +88,7 @@ class NetworkAndCrashTest extends Scenarios {
     bed.kill(bed.nodes());
     bed.heal();
     try (Network network = new Network("reader", 1)) {
-      Reads read = new Reads(1, List.of(new Read.Get(1, "polled".getBytes(UTF_8))));
+      Reads read = new Reads(1, 1, List.of(Read.Get.of("polled".getBytes(UTF_8))));
       List<Link> links =
           bed.nodes().stream()
               .map(node -> new Link(network, bed.cluster().address(node), Hello.anonymous()))
@@ -158,7 +158,7 @@ class NetworkAndCrashTest extends Scenarios {
     bed.relay()
         .impose(
             Rule.stall(frame -> frame.calls(Envelope.APPEND) && frame.bytes().length > 1 << 20));
-    Write large = new Write.Put(1, "large".getBytes(UTF_8), new byte[4 << 20], Write.ANY, null);
+    Write large = new Write.Put("large".getBytes(UTF_8), null, new byte[4 << 20], Write.ANY, null);
     try (Network network = new Network("flood", 1)) {
       Link direct = new Link(network, bed.cluster().address(leader), Hello.anonymous());
       long now = System.currentTimeMillis();
@@ -168,7 +168,7 @@ class NetworkAndCrashTest extends Scenarios {
                   client ->
                       direct.call(
                           Writes.METHOD,
-                          new Writes(1, client, new long[1], List.of(large), now, now),
+                          new Writes(1, 1, client, new long[1], List.of(large), now, now, 0),
                           30_000))
               .map(
                   call ->

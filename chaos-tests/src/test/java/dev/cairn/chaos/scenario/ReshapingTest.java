@@ -108,7 +108,7 @@ class ReshapingTest {
                 }));
     try (Network network = new Network("reader", 1)) {
       Link direct = new Link(network, bed.cluster().address(leader), Hello.anonymous());
-      Reads byOldRoute = new Reads(parent.id(), List.of(new Read.Get(1, "frozen".getBytes(UTF_8))));
+      Reads byOldRoute = new Reads(parent.id(), 1, List.of(Read.Get.of("frozen".getBytes(UTF_8))));
       assertThat(direct.call(Reads.METHOD, byOldRoute, 10_000).join())
           .isInstanceOf(Reply.Served.class);
       placement.splitAt(slot("frozen"));
@@ -140,7 +140,7 @@ class ReshapingTest {
           new String(
               Writes.METHOD
                   .reply()
-                  .encode(new Reply.Served(List.of(new Result.Counted(2, true)), 0)),
+                  .encode(Reply.Served.of(List.of(new Result.Counted(2, true)), 0)),
               ISO_8859_1);
       bed.relay()
           .impose(

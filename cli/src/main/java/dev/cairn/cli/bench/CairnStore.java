@@ -5,6 +5,7 @@ import static java.util.function.Function.identity;
 import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Codec;
+import dev.cairn.client.NamespaceOptions;
 
 /** Cairn through its asynchronous client, in a namespace that is kept for benchmarks. */
 @SuppressWarnings("FutureReturnValueIgnored") // Failures go to the answer.
@@ -16,9 +17,13 @@ public final class CairnStore implements Store {
 
   /** Takes over the client, and creates the namespace if need be. */
   public CairnStore(Cairn cairn) {
+    this(cairn, NamespaceOptions.none());
+  }
+
+  public CairnStore(Cairn cairn, NamespaceOptions ifNew) {
     this.cairn = cairn;
     try {
-      cairn.admin().createNamespace(NAMESPACE);
+      cairn.admin().createNamespace(NAMESPACE, ifNew);
       Codec<byte[]> uncopied = Codec.of(identity(), identity());
       this.namespace = cairn.namespace(NAMESPACE, uncopied, uncopied).async();
     } catch (RuntimeException e) {

@@ -5,11 +5,13 @@ import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.CairnException;
+import dev.cairn.client.KeyMap;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.key.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -24,6 +26,16 @@ public final class DeleteCommand extends KeysCommand {
 
   @Override
   void runOn(Namespace<byte[], byte[]> keys) {
+    delete(this, keys, names, "key", this::notFound);
+  }
+
+  /** Deletes keys or sub-keys one by one. */
+  static void delete(
+      KeysCommand command,
+      KeyMap<byte[], byte[]> keys,
+      List<String> names,
+      String noun,
+      Function<String, Failure> notFound) {
     names.forEach(key -> Limits.checkKey(Text.bytes(key)));
     List<String> missing = new ArrayList<>();
     int deleted = 0;
@@ -38,14 +50,14 @@ public final class DeleteCommand extends KeysCommand {
         Failure failure = Failure.from(e);
         throw deleted == 0
             ? failure
-            : failure.partway("the keys before " + Text.quoted(key) + " were deleted");
+            : failure.partway("the " + noun + "s before " + Text.quoted(key) + " were deleted");
       }
     }
-    print(
-        "deleted " + Text.count(deleted, "key"),
+    command.print(
+        "deleted " + Text.count(deleted, noun),
         new Json().with("deleted", deleted).with("missing", missing));
     if (!missing.isEmpty()) {
-      throw notFound(missing.get(0));
+      throw notFound.apply(missing.get(0));
     }
   }
 }

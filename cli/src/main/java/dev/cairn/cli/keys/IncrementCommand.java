@@ -1,19 +1,9 @@
 package dev.cairn.cli.keys;
 
-import dev.cairn.cli.terminal.Exit;
-import dev.cairn.cli.terminal.Failure;
-import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Terminal;
-import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.Bounds;
-import dev.cairn.client.Count;
 import dev.cairn.client.Namespace;
-import dev.cairn.client.Ttl;
-import java.math.BigInteger;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "incr", description = "Add to a counter, and print its new value.")
@@ -21,23 +11,7 @@ public final class IncrementCommand extends KeysCommand {
   @Parameters(paramLabel = "KEY")
   private String key;
 
-  @Option(names = "--by", paramLabel = "N", description = "May be negative. Default: 1.")
-  private long by = 1;
-
-  @Option(
-      names = "--initial",
-      paramLabel = "N",
-      description = "What a missing key counts as. Default: 0.")
-  private long initial;
-
-  @Option(names = "--min", paramLabel = "N", description = "Refuse a result below this.")
-  private long min = Long.MIN_VALUE;
-
-  @Option(names = "--max", paramLabel = "N", description = "Refuse a result above this.")
-  private long max = Long.MAX_VALUE;
-
-  @Option(names = "--ttl", paramLabel = "D", description = "Time to live. Default: as it was.")
-  private @Nullable Duration ttl;
+  @Mixin private IncrementOptions how;
 
   public IncrementCommand(Terminal terminal) {
     super(terminal);
@@ -45,25 +19,7 @@ public final class IncrementCommand extends KeysCommand {
 
   @Override
   void runOn(Namespace<byte[], byte[]> keys) {
-    Count count =
-        keys.counter(Text.bytes(key))
-            .startingAt(initial)
-            .expiring(ttl == null ? Ttl.keep() : Ttl.of(ttl))
-            .add(by, new Bounds(min, max));
-    if (!count.applied()) {
-      throw refusal(count.value());
-    }
-    print(count.value(), new Json().with("key", key).with("value", Long.toString(count.value())));
-  }
-
-  private Failure refusal(long value) {
-    BigInteger sum = BigInteger.valueOf(value).add(BigInteger.valueOf(by));
-    String bound =
-        sum.compareTo(BigInteger.valueOf(min)) < 0
-            ? "below the minimum " + min
-            : "above the maximum " + max;
-    return new Failure(
-        Exit.CONDITION_NOT_MET,
-        Text.quoted(key) + " stays at " + value + ", as " + sum + " is " + bound);
+    long sum = how.add(keys, key);
+    print(sum, name(key).with("value", Long.toString(sum)));
   }
 }

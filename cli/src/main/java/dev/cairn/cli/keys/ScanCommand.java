@@ -2,11 +2,13 @@ package dev.cairn.cli.keys;
 
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
+import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
+import dev.cairn.client.Page;
 import dev.cairn.client.Scan;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,16 +29,34 @@ public final class ScanCommand extends KeysCommand {
     if (limit < 0) {
       throw new Failure(Exit.BAD_INPUT, "--limit cannot be negative");
     }
-    keys.stream(Scan.prefix(Text.bytes(prefix)))
+    keys.pages(Scan.prefix(Text.bytes(prefix)))
+        .flatMap(this::lines)
         .limit(limit)
-        .forEach(found -> show(found.getKey(), found.getValue()));
+        .forEach(Runnable::run);
   }
 
-  private void show(byte[] key, Entry<byte[]> entry) {
+  private Stream<Runnable> lines(Page<byte[], byte[]> page) {
+    return Stream.concat(
+        page.entries().stream()
+            .map(
+                found ->
+                    () ->
+                        printRow(
+                            new Json().withBytes("key", found.getKey()),
+                            found.getKey(),
+                            found.getValue())),
+        page.parents().stream().map(parent -> () -> show(parent)));
+  }
+
+  private void show(Page.Parent<byte[]> parent) {
     if (options.json()) {
-      terminal.println(describe(key, entry));
+      terminal.println(
+          stamped(
+              new Json().withBytes("key", parent.key()).with("type", "hash"),
+              parent.version(),
+              parent.expiresAt()));
     } else {
-      terminal.printPair(Text.of(key), Text.of(entry.value()));
+      terminal.printPair(Text.of(parent.key()), "(sub-keys)");
     }
   }
 }

@@ -17,6 +17,7 @@ import dev.cairn.pd.formation.DataDirectory;
 import dev.cairn.pd.member.Host;
 import dev.cairn.pd.member.KnownMap;
 import dev.cairn.pd.member.Member;
+import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.ShardInfo;
@@ -91,13 +92,14 @@ final class Roles implements AutoCloseable {
                 onFatal),
             services);
     Parts parts = new Parts(store, new Seat(files.driver(), replicas), replicas);
-    store.start(replicas, clock, services, this::keep);
+    Member member = new Member(map, replicas, peers, clock, parts, timer);
+    store.start(replicas, clock, services, this::keep, member::fetchMap);
     parts.startReplicas(map.get());
     new Driver(parts.seat, clocks, steering).start(services);
     services.identify(first.clusterId(), self);
     new Greetings(peers, settings.advertise(), settings.join(), clocks, clock)
         .start(services, timer);
-    new Member(map, replicas, peers, clock, parts, timer).start(services);
+    member.start(services);
     LOG.info("Node {} of cluster {} is running on {}", self, first.clusterId(), settings.listen());
   }
 
@@ -209,6 +211,11 @@ final class Roles implements AutoCloseable {
       if (toFollow.getAndSet(map) == null) {
         keep(() -> followNow(requireNonNull(toFollow.getAndSet(null))));
       }
+    }
+
+    @Override
+    public void allot(Allotment allotment) {
+      shards.allot(allotment);
     }
 
     @Override

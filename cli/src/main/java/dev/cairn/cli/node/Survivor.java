@@ -87,14 +87,16 @@ public final class Survivor implements AutoCloseable {
     directory.beginRecovery();
     List<ShardInfo> shards = store.salvage(log, nodeId(), System.currentTimeMillis());
     String clusterId = Formation.newClusterId();
-    directory.enrol(driver.asNewCluster(clusterId, directory.identity().disk(), nodeId(), shards));
+    directory.enrol(
+        driver.asNewCluster(
+            clusterId, directory.identity().disk(), nodeId(), shards, store.adopted()));
     return clusterId;
   }
 
   /** Makes the node its cluster's whole placement driver, and leaves the shards as they are. */
   public void foundDriver() throws IOException {
     directory.beginRecovery();
-    directory.enrol(driver.keepingCluster(nodeId()));
+    directory.enrol(driver.keepingCluster(nodeId(), store.adopted()));
   }
 
   @Override

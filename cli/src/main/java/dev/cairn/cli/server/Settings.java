@@ -20,7 +20,7 @@ import java.util.function.Function;
 /** What the user has set: a flag beats a variable, which beats the properties file. */
 final class Settings {
   private static final Set<String> OTHER_VARIABLES =
-      Set.of(ClusterOptions.VARIABLE, "CAIRN_JAVA_OPTS");
+      Set.of(ClusterOptions.VARIABLE, "CAIRN_JAVA_OPTS", "CAIRN_FENCING_TOKEN");
 
   /** A value, and where a message should say that it came from. */
   private record Given(String text, String origin) {}

@@ -52,8 +52,9 @@ public final class Failure extends RuntimeException {
       case NOT_FOUND -> new Failure(Exit.NOT_FOUND, cause);
       case REFUSED -> new Failure(Exit.CONDITION_NOT_MET, cause);
       case BUSY -> new Failure(Exit.UNAVAILABLE, cause + "; try again, or raise --timeout");
-      case FULL ->
-          new Failure(Exit.UNAVAILABLE, cause + "; delete keys, or free space on that node");
+      case FULL -> new Failure(Exit.UNAVAILABLE, cause + "; delete keys, or make more room");
+      case READ_ONLY -> new Failure(Exit.CONDITION_NOT_MET, cause + "; see 'cairn namespace set'");
+      case CURSOR_LOST -> new Failure(Exit.NOT_FOUND, cause + "; watch from now, and scan");
       case UNAVAILABLE ->
           new Failure(
               Exit.UNAVAILABLE, cause + "; check --cluster, and that the nodes are running");

@@ -5,11 +5,14 @@ import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
 import dev.cairn.client.Entry;
+import dev.cairn.client.Namespace;
 import dev.cairn.client.Page;
+import dev.cairn.client.Range;
 import dev.cairn.client.Scan;
+import dev.cairn.client.SubKeys;
 import dev.cairn.protocol.key.Limits;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,12 +22,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import me.tongfei.progressbar.ProgressBar;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "export", description = "Save every key as JSON Lines.")
+@Command(name = "export", description = "Save every key that is not hidden as JSON Lines.")
 public final class ExportCommand implements Runnable {
   private static final Scan<byte[]> EVERYTHING = Scan.<byte[]>all().limit(Limits.MAX_BATCH);
 
@@ -46,7 +50,7 @@ public final class ExportCommand implements Runnable {
   @Override
   public void run() {
     try (Cairn cairn = options.connect()) {
-      AsyncNamespace<byte[], byte[]> keys = options.open(cairn).async();
+      Namespace<byte[], byte[]> keys = options.open(cairn);
       if (file.toString().equals("-")) {
         copy(keys, terminal);
       } else {
@@ -59,7 +63,7 @@ public final class ExportCommand implements Runnable {
     }
   }
 
-  private long save(AsyncNamespace<byte[], byte[]> keys) {
+  private long save(Namespace<byte[], byte[]> keys) {
     try (OutputStream out = Files.newOutputStream(file)) {
       return copy(keys, terminal.redirectedTo(out));
     } catch (IOException e) {
@@ -68,25 +72,60 @@ public final class ExportCommand implements Runnable {
   }
 
   /** Writes each page while the next is on its way. */
-  private static long copy(AsyncNamespace<byte[], byte[]> keys, Terminal target) {
+  private static long copy(Namespace<byte[], byte[]> keys, Terminal target) {
     try (ProgressBar bar = target.progressBesideOutput("Exporting keys", Terminal.UNKNOWN)) {
-      Optional<CompletableFuture<Page<byte[], byte[]>>> next = Optional.of(keys.scan(EVERYTHING));
+      Optional<CompletableFuture<Page<byte[], byte[]>>> next =
+          Optional.of(keys.async().scan(EVERYTHING));
       while (next.isPresent()) {
         Page<byte[], byte[]> page = next.get().join();
-        next = page.cursor().map(EVERYTHING::from).map(keys::scan);
-        page.entries().forEach(found -> target.println(line(found.getKey(), found.getValue())));
+        next = page.cursor().map(EVERYTHING::from).map(keys.async()::scan);
+        page.entries()
+            .forEach(
+                found ->
+                    target.println(
+                        line(new Json().withBytes("key", found.getKey()), found.getValue())));
+        page.parents().forEach(parent -> copyParent(parent, keys, target));
         target.flush();
-        bar.stepBy(page.entries().size());
+        bar.stepBy((long) page.entries().size() + page.parents().size());
       }
       return bar.getCurrent();
-    } catch (CompletionException e) {
+    } catch (CompletionException | CairnException e) {
       Failure failure = Failure.from(e);
       throw new Failure(failure.exit(), "the export is incomplete: " + failure.getMessage());
     }
   }
 
-  private static Json line(byte[] key, Entry<byte[]> entry) {
-    Json line = new Json().withBytes("key", key).withBytes("value", entry.value());
+  private static void copyParent(
+      Page.Parent<byte[]> parent, Namespace<byte[], byte[]> keys, Terminal target) {
+    try {
+      copySubKeys(parent, keys.subKeys(parent.key()), target);
+    } catch (CairnException e) {
+      if (e.reason() != CairnException.Reason.INVALID) {
+        throw e;
+      }
+      // It has been given a value since it was listed.
+      keys.get(parent.key())
+          .ifPresent(
+              entry -> target.println(line(new Json().withBytes("key", parent.key()), entry)));
+    }
+  }
+
+  /** The key's own expiry comes last, as the key exists only once it has a sub-key. */
+  private static void copySubKeys(
+      Page.Parent<byte[]> parent, SubKeys<byte[], byte[]> subKeys, Terminal target) {
+    Supplier<Json> name = () -> new Json().withBytes("key", parent.key()).with("type", "hash");
+    subKeys.stream(Range.all())
+        .forEach(
+            found ->
+                target.println(
+                    line(name.get().withBytes("subKey", found.getKey()), found.getValue())));
+    parent
+        .expiresAt()
+        .ifPresent(time -> target.println(name.get().with("expiresAt", time.toString())));
+  }
+
+  private static Json line(Json name, Entry<byte[]> entry) {
+    Json line = name.withBytes("value", entry.value());
     entry.expiresAt().ifPresent(time -> line.with("expiresAt", time.toString()));
     return line;
   }

@@ -45,7 +45,7 @@ public final class ImportCommand implements Runnable {
                 "Importing",
                 source,
                 !fromStdin && Files.isRegularFile(file) ? Files.size(file) : Terminal.UNKNOWN)) {
-      written = copy(new RowReader(in), new Upload(options.open(cairn).async()));
+      written = copy(new RowReader(in), new Upload(options.open(cairn)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

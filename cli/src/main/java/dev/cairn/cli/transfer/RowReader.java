@@ -26,13 +26,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines one row at a time, holding no more than that row in memory. */
 final class RowReader {
   /** A version is passed over, so that the output of scan can be imported. */
   private static final List<String> FIELDS =
-      List.of("key", "keyBase64", "value", "valueBase64", "expiresAt", "version");
+      List.of(
+          "key",
+          "keyBase64",
+          "value",
+          "valueBase64",
+          "expiresAt",
+          "version",
+          "type",
+          "subKey",
+          "subKeyBase64");
 
   /** Above the length of the largest value in Base64. */
   private static final int MAX_STRING_CHARS = 2 * Limits.MAX_VALUE_BYTES;
@@ -101,11 +111,27 @@ final class RowReader {
 
   private static Row row(long line, Map<String, String> fields) {
     byte[] key = bytes(fields, "key", "keyBase64");
-    byte[] value = bytes(fields, "value", "valueBase64");
-    Limits.checkKey(key);
-    Limits.checkValue(value);
+    String type = fields.getOrDefault("type", "string");
+    if (!type.equals("string") && !type.equals("hash")) {
+      throw new IllegalArgumentException("'type' is string or hash, not " + Text.quoted(type));
+    }
+    boolean hasValue = fields.containsKey("value") || fields.containsKey("valueBase64");
+    boolean hasSubKey =
+        fields.containsKey("subKey")
+            || fields.containsKey("subKeyBase64")
+            || (type.equals("hash") && hasValue);
+    if (type.equals("hash")
+        && !hasSubKey
+        && (fields.containsKey("version") || !fields.containsKey("expiresAt"))) {
+      throw new IllegalArgumentException(
+          "the key's sub-keys are missing; scan lists none, but export does");
+    }
+    byte[] subKey = hasSubKey ? bytes(fields, "subKey", "subKeyBase64") : null;
+    byte[] value = type.equals("hash") && !hasSubKey ? null : bytes(fields, "value", "valueBase64");
+    Limits.checkKeys(key, subKey);
+    Optional.ofNullable(value).ifPresent(Limits::checkValue);
     String expiresAt = fields.get("expiresAt");
-    return new Row(line, key, value, expiresAt == null ? Ttl.none() : until(expiresAt));
+    return new Row(line, key, subKey, value, expiresAt == null ? Ttl.none() : until(expiresAt));
   }
 
   private static byte[] bytes(Map<String, String> fields, String textName, String base64Name) {

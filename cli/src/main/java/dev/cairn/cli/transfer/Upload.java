@@ -3,7 +3,7 @@ package dev.cairn.cli.transfer;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.AsyncNamespace;
+import dev.cairn.client.Namespace;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -12,27 +12,32 @@ import java.util.concurrent.CompletionException;
 /**
  * Writes rows with many under way at once, and knows how far it got. Owned by one thread.
  *
- * <p>The window is smaller than the client's own, since a row's deadline runs while it queues.
+ * <p>A row's deadline runs while it queues. So the window starts small, and grows only while rows
+ * are written promptly, which in a namespace with a rate limit they soon are not.
  */
 final class Upload {
-  private static final int MAX_ROWS = 16_384;
+  private static final int MIN_ROW_BYTES = 1 << 10;
+  private static final int MIN_BYTES = 16 << 10;
   private static final int MAX_BYTES = 16 << 20;
+  private static final long PROMPT_NANOS = 1_000_000_000;
 
-  private record Sent(long line, int sizeBytes, CompletableFuture<Long> version) {}
+  private record Sent(long line, int sizeBytes, long nanos, CompletableFuture<?> outcome) {}
 
-  private final AsyncNamespace<byte[], byte[]> keys;
+  private final Namespace<byte[], byte[]> keys;
   private final Queue<Sent> window = new ArrayDeque<>();
   private long windowBytes;
+  private long allowedBytes = MIN_BYTES;
   private long written;
 
-  Upload(AsyncNamespace<byte[], byte[]> keys) {
+  Upload(Namespace<byte[], byte[]> keys) {
     this.keys = keys;
   }
 
   void add(Row row) {
-    window.add(new Sent(row.line(), row.sizeBytes(), keys.put(row.key(), row.value(), row.ttl())));
-    windowBytes += row.sizeBytes();
-    while (!window.isEmpty() && (isFull() || window.element().version().isDone())) {
+    int sizeBytes = Math.max(MIN_ROW_BYTES, row.sizeBytes());
+    window.add(new Sent(row.line(), sizeBytes, System.nanoTime(), row.writeTo(keys)));
+    windowBytes += sizeBytes;
+    while (!window.isEmpty() && (isFull() || window.element().outcome().isDone())) {
       settleOldest();
     }
   }
@@ -46,15 +51,19 @@ final class Upload {
   }
 
   private boolean isFull() {
-    return window.size() > MAX_ROWS || windowBytes > MAX_BYTES;
+    return windowBytes > allowedBytes;
   }
 
   private void settleOldest() {
+    int growth = windowBytes > allowedBytes / 2 ? 1 : 0;
     Sent oldest = window.remove();
     windowBytes -= oldest.sizeBytes();
     try {
-      oldest.version().join();
+      oldest.outcome().join();
       written++;
+      long change = System.nanoTime() - oldest.nanos() < PROMPT_NANOS ? growth : -1;
+      allowedBytes =
+          Math.max(MIN_BYTES, Math.min(MAX_BYTES, allowedBytes + change * oldest.sizeBytes()));
     } catch (CompletionException e) {
       Failure failure = Failure.from(e);
       if (written == 0 && window.stream().noneMatch(Upload::mayHaveApplied)) {
@@ -70,9 +79,9 @@ final class Upload {
   }
 
   private static boolean mayHaveApplied(Sent sent) {
-    return sent.version()
+    return sent.outcome()
         .handle(
-            (version, error) -> error == null || Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
+            (outcome, error) -> error == null || Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
         .join();
   }
 }

@@ -44,7 +44,7 @@ class AdminCommandsTest extends OnOneCluster {
     Shell misled = new Shell("not an address");
 
     assertThat(misled.run("namespace", "list", "--cluster", cluster.addresses()).succeeds())
-        .contains("default\n");
+        .contains("default ");
   }
 
   @Test
@@ -53,9 +53,10 @@ class AdminCommandsTest extends OnOneCluster {
     shell.run("namespace", "create", "carts").fails(4, "already exists");
     shell.run("namespace", "create", "no spaces").fails(2, "1 to 64 letters");
 
-    assertThat(shell.run("namespace", "list").succeeds()).isEqualTo("carts\ndefault\n");
+    assertThat(shell.run("namespace", "list").succeeds())
+        .containsPattern("carts +ldb +~0.0 KiB .*allowed\ndefault ");
     assertThat(shell.run("namespace", "list", "--output", "json").succeeds())
-        .isEqualTo("{\"namespaces\":[{\"name\":\"carts\"},{\"name\":\"default\"}]}\n");
+        .startsWith("{\"namespaces\":[{\"name\":\"carts\",\"engine\":\"ldb\",");
   }
 
   @Test

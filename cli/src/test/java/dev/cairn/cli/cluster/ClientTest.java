@@ -203,7 +203,14 @@ class ClientTest extends OnOneCluster {
 
   /** Runs a page's Java blocks as one program. What a line prints stands in its comment. */
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/client.md"})
+  @ValueSource(
+      strings = {
+        "README.md",
+        "docs/client.md",
+        "docs/data-model.md",
+        "docs/namespaces.md",
+        "docs/watches.md"
+      })
   void theExamplesInTheDocsRun(String page, @TempDir Path scratch) throws Exception {
     String code =
         Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)

@@ -9,6 +9,8 @@ import dev.cairn.cli.Shell;
 import dev.cairn.protocol.key.Limits;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KeysCommandsTest extends OnOneCluster {
 
@@ -29,6 +31,31 @@ class KeysCommandsTest extends OnOneCluster {
     shell.pipe(value, "put", "large", "-").succeeds();
 
     assertThat(shell.run("get", "large").bytes()).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "batch put a 1 put b 2|2|must share a slot",
+        "batch put a|2|incomplete",
+        "batch pot a 1|2|the nearest is 'put'",
+        "batch absent {c}1 take {c}2 1|4|'take {c}2 1' failed",
+        "sub get nowhere x|3|has no sub-key 'x'",
+        "sub del-range k|2|give --prefix",
+        "watch|2|keeps no change feed",
+        "watch --from nonsense|2|not the cursor",
+        "lock k --ttl 1ms true|2|between 100 ms and a day",
+        "lock k false|1|exit code 1",
+        "namespace create c --engine mdb --changes 1h|2|keeps no change feed",
+        "namespace create c --max-ops -1|2|cannot be negative",
+        "namespace set default|2|name a setting",
+        "namespace clear nowhere --yes|3|no namespace 'nowhere'",
+        "namespace drop default --yes|2|only cleared"
+      })
+  void whatCannotBeDoneIsRefusedWithItsCause(String command, int exit, String cause) {
+    shell.run(command.split(" ")).fails(exit, cause);
   }
 
   @Test

@@ -113,6 +113,11 @@ public final class Replica<C, R> {
     return leadership.isHeld();
   }
 
+  /** The last term in which it led. */
+  public long ledTerm() {
+    return leadership.term();
+  }
+
   /** Completes with true once the state machine has every write acknowledged before this call. */
   public CompletableFuture<Boolean> confirmLeadership() {
     return leadership.confirm();

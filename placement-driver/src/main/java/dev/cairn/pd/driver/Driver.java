@@ -98,7 +98,10 @@ public final class Driver {
         .isPresent()) {
       var unused = log(List.of(new Change.Relocate(beat.node(), beat.address())));
     }
-    return new Heartbeat.Answer(beat.mapVersion() < map.version() ? map : null, pilot().leaders());
+    return new Heartbeat.Answer(
+        beat.mapVersion() < map.version() ? map : null,
+        pilot().leaders(),
+        pilot().allotment(beat.node(), beat.report().store()));
   }
 
   private CompletableFuture<Directive.Ruling> obey(Directive directive) {

@@ -1,6 +1,7 @@
 package dev.cairn.pd.driver;
 
 import dev.cairn.pd.view.NodeReport;
+import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Method;
@@ -24,7 +25,10 @@ public record Heartbeat(
    * @param map only if the node's is older
    * @param leaders node ids by shard id
    */
-  public record Answer(@Tag(1) @Nullable ClusterMap map, @Tag(2) Map<Integer, Integer> leaders) {}
+  public record Answer(
+      @Tag(1) @Nullable ClusterMap map,
+      @Tag(2) Map<Integer, Integer> leaders,
+      @Tag(3) @Nullable Allotment allotment) {}
 
   /** The time between heartbeats and between rounds of planning, which each step waits for. */
   public static long intervalMillis(boolean operationsUnderWay) {

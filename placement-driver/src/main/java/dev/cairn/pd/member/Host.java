@@ -1,5 +1,6 @@
 package dev.cairn.pd.member;
 
+import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
@@ -15,6 +16,9 @@ public interface Host {
 
   /** Starts to bring the replicas in line with a map that is on disk. */
   void follow(ClusterMap map);
+
+  /** Takes the node's part of the namespaces' limits. */
+  void allot(Allotment allotment);
 
   /** The node is out of the cluster for good. */
   void onRemoved();

@@ -73,6 +73,12 @@ public final class Member {
     services.register(ClusterStatus.METHOD, none -> status());
     services.register(Namespaces.LIST, none -> driver.call(Driver.CURRENT, none));
     services.register(Namespaces.CREATE, this::create);
+    services.register(
+        Namespaces.ALTER,
+        alteration ->
+            driver
+                .call(Driver.CHANGE, new Change.AlterNamespace(alteration))
+                .thenApply(records -> records.map().tenants()));
     services.register(Directive.METHOD, directive -> driver.call(Driver.DIRECT, directive));
     services.register(Outlook.METHOD, none -> driver.call(Driver.OUTLOOK, none));
     services.register(
@@ -83,6 +89,11 @@ public final class Member {
     services.register(
         Routes.Version.METHOD, none -> completedFuture(new Routes.Version(map.get().version())));
     pulse.start();
+  }
+
+  /** Asks for the map soon, as a request has shown that there is a newer one. */
+  public void fetchMap() {
+    pulse.hurry();
   }
 
   /** With what the replicas here know, so that clients follow a split with no placement driver. */

@@ -13,6 +13,7 @@ import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A node's heartbeats, and its part in the operations on the map. Owned by the timer's thread. */
 final class Pulse {
   private static final long GOSSIP_TIMEOUT_MILLIS = 1_000;
+  private static final long HURRY_MILLIS = 10;
 
   private final KnownMap map;
   private final Replicas replicas;
@@ -56,7 +58,12 @@ final class Pulse {
   }
 
   void start() {
-    timer.execute(() -> guarded(this::beat));
+    hurry();
+  }
+
+  /** Brings the next heartbeat forward. From any thread. */
+  void hurry() {
+    timer.execute(() -> beatWithin(HURRY_MILLIS));
   }
 
   private void beat() {
@@ -89,6 +96,7 @@ final class Pulse {
       return;
     }
     leaders = answer.leaders();
+    Optional.ofNullable(answer.allotment()).ifPresent(host::allot);
     if (answer.map() != null) {
       learn(answer.map());
     }

@@ -3,9 +3,9 @@ package dev.cairn.pd.plan;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Members;
-import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import java.util.ArrayList;
@@ -51,7 +51,6 @@ public final class FirstPlacement {
             having(NodeInfo.Role.PD, nodes),
             ClusterSetting.PD_REPLICAS.in(settings),
             new HashMap<>());
-    List<NamespaceInfo> namespaces = List.of(new NamespaceInfo(NamespaceInfo.DEFAULT, 1));
     return new Roster(
         new ClusterMap(
             clusterId,
@@ -59,7 +58,7 @@ public final class FirstPlacement {
             nodes,
             drivers,
             shards,
-            namespaces,
+            Tenants.FIRST,
             settings,
             List.of()),
         disks,

@@ -1,5 +1,7 @@
 package dev.cairn.pd.records;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.cairn.pd.plan.Candidate;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
@@ -32,20 +34,32 @@ public sealed interface Change {
     public Records applyTo(Records records) {
       ClusterMap map = records.map();
       if (map.namespace(request.name()).isPresent()
-          || map.namespaces().size() >= Limits.MAX_NAMESPACES) {
+          || map.tenants().byId().size() >= Limits.MAX_NAMESPACES) {
         return records;
       }
-      int generation = records.lastGeneration() + 1;
-      List<NamespaceInfo> namespaces = new ArrayList<>(map.namespaces());
-      namespaces.add(new NamespaceInfo(request.name(), generation));
       Map<String, Long> creators = new LinkedHashMap<>(records.creators());
+      creators
+          .keySet()
+          .retainAll(
+              map.tenants().byId().values().stream().map(NamespaceInfo::name).collect(toSet()));
       creators.put(request.name(), request.requestId());
       return new Records(
           records.appliedIndex(),
-          records.roster().with(map.withNamespaces(namespaces)),
-          generation,
+          records
+              .roster()
+              .with(
+                  map.withTenants(
+                      map.tenants().create(request.name(), request.cache(), request.settings()))),
           creators,
           records.lastShard());
+    }
+  }
+
+  @Variant(10)
+  record AlterNamespace(@Tag(2) Namespaces.Alteration alteration) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      return records.with(records.map().withTenants(alteration.applyTo(records.map().tenants())));
     }
   }
 

@@ -2,7 +2,6 @@ package dev.cairn.pd.records;
 
 import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.cluster.ClusterMap;
-import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.wire.MessageType;
@@ -14,14 +13,12 @@ import java.util.function.ToIntFunction;
 /**
  * All that the placement driver's group replicates.
  *
- * @param lastGeneration the highest that any namespace has had
  * @param creators the id of the request that made each namespace, by name
  * @param lastShard the highest id that any shard has been promised
  */
 public record Records(
     @Tag(1) long appliedIndex,
     @Tag(2) Roster roster,
-    @Tag(3) int lastGeneration,
     @Tag(4) Map<String, Long> creators,
     @Tag(5) int lastShard) {
 
@@ -39,14 +36,13 @@ public record Records(
             map,
             roster.nodesByDisk(),
             gap + Math.max(roster.lastNode(), highest(map.nodes(), NodeInfo::id))),
-        gap + highest(map.namespaces(), NamespaceInfo::generation),
         Map.of(),
         gap + highest(map.shards(), ShardInfo::id));
   }
 
   /** What a new member has until its first snapshot. */
   static Records blank(ClusterMap map) {
-    return new Records(0, new Roster(map, Map.of(), 0), 0, Map.of(), 0);
+    return new Records(0, new Roster(map, Map.of(), 0), Map.of(), 0);
   }
 
   public ClusterMap map() {
@@ -63,7 +59,7 @@ public record Records(
   }
 
   Records with(Roster changed) {
-    return new Records(appliedIndex, changed, lastGeneration, creators, lastShard);
+    return new Records(appliedIndex, changed, creators, lastShard);
   }
 
   Records with(ClusterMap changed) {
@@ -71,11 +67,11 @@ public record Records(
   }
 
   Records withLastShard(int id) {
-    return new Records(appliedIndex, roster, lastGeneration, creators, id);
+    return new Records(appliedIndex, roster, creators, id);
   }
 
   Records at(long index) {
-    return new Records(index, roster, lastGeneration, creators, lastShard);
+    return new Records(index, roster, creators, lastShard);
   }
 
   private static <T> int highest(List<T> items, ToIntFunction<T> number) {

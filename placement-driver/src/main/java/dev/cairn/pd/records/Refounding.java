@@ -6,6 +6,7 @@ import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.Tenants;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,16 +45,18 @@ public final class Refounding {
   }
 
   /** The same cluster, whose other nodes take this map for the newest. */
-  public Roster keepingCluster(int self) {
+  public Roster keepingCluster(int self, Tenants adopted) {
     ClusterMap map = map();
     return store(
         roster.with(map.withIdentity(map.clusterId(), map.version() + VERSION_GAP)),
         self,
-        NUMBER_GAP);
+        NUMBER_GAP,
+        adopted);
   }
 
   /** A cluster of this node alone, which no node of the old one can talk to. */
-  public Roster asNewCluster(String clusterId, long disk, int self, List<ShardInfo> shards) {
+  public Roster asNewCluster(
+      String clusterId, long disk, int self, List<ShardInfo> shards, Tenants adopted) {
     NodeInfo old = map().node(self).orElseThrow();
     var node =
         new NodeInfo(
@@ -68,23 +71,20 @@ public final class Refounding {
             .withIdentity(clusterId, map().version() + VERSION_GAP)
             .withNodes(List.of(node))
             .withShards(shards);
-    return store(new Roster(alone, Map.of(disk, self), roster.lastNode()), self, 0);
+    return store(new Roster(alone, Map.of(disk, self), roster.lastNode()), self, 0, adopted);
   }
 
-  private Roster store(Roster from, int self, int gap) {
-    ClusterMap map = from.map();
-    Records founding =
+  private Roster store(Roster from, int self, int gap, Tenants adopted) {
+    // Shards delete the namespaces that these lack, and may have heard of more than the map has.
+    Tenants mapped = from.map().tenants();
+    ClusterMap map =
+        from.map()
+            .withTenants(
+                (adopted.revision() > mapped.revision() ? adopted : mapped).leap(NUMBER_GAP));
+    Records records =
         Records.founding(
             from.with(map.withDrivers(map.drivers().refoundedOn(self)).withOperations(List.of())),
             gap);
-    // Data may be here of a namespace that this map has not heard of.
-    Records records =
-        new Records(
-            founding.appliedIndex(),
-            founding.roster(),
-            founding.lastGeneration() + NUMBER_GAP,
-            founding.creators(),
-            founding.lastShard());
     RecordsMachine.of(file, records).persist();
     return records.roster();
   }

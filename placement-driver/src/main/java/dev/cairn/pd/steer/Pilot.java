@@ -6,6 +6,7 @@ import dev.cairn.pd.records.Change;
 import dev.cairn.pd.view.ClusterView;
 import dev.cairn.pd.view.NodeReport;
 import dev.cairn.pd.view.Stage;
+import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Directive;
@@ -13,6 +14,7 @@ import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.Outlook;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One leader's steering: it hears the nodes, follows the operations, and asks the planner for more.
@@ -45,6 +48,7 @@ public final class Pilot {
   private final Supervision supervision = new Supervision();
   private final long startMillis;
   private Map<Integer, Integer> leaders = Map.of();
+  private @Nullable Allotments allotments;
 
   public Pilot(long nowMillis) {
     this.startMillis = nowMillis;
@@ -58,6 +62,13 @@ public final class Pilot {
   /** Node ids by shard id, as of the last round. */
   public Map<Integer, Integer> leaders() {
     return leaders;
+  }
+
+  /**
+   * A node's part of the namespaces' limits, as of the last round. Null until all nodes are known.
+   */
+  public @Nullable Allotment allotment(int node, StoreReport store) {
+    return allotments == null ? null : allotments.forNode(node, store);
   }
 
   /** One round: the entries to log, in order. */
@@ -74,6 +85,7 @@ public final class Pilot {
     if (!isWarm(view, nowMillis)) {
       return changes;
     }
+    allotments = Allotments.of(view);
     for (NodeInfo node : logged.presentNodes()) {
       if (!node.givenUp()
           && !view.isUp(node.id())

@@ -325,11 +325,12 @@ final class Simulation {
                 info,
                 (long) ((1 + noise * random.nextDouble()) * (double) bytes(info.slots())),
                 middle(info.slots()),
-                false));
+                false,
+                Map.of()));
         roomBytes -= bytes(info.slots());
       }
     }
-    return new NodeReport(replicas, new StoreReport(shards, roomBytes, 0));
+    return new NodeReport(replicas, new StoreReport(shards, roomBytes, 0, Map.of()));
   }
 
   long bytes(SlotRange slots) {

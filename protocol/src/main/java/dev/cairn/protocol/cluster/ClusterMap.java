@@ -24,7 +24,7 @@ public record ClusterMap(
     @Tag(3) List<NodeInfo> nodes,
     @Tag(4) Members drivers,
     @Tag(5) List<ShardInfo> shards,
-    @Tag(6) List<NamespaceInfo> namespaces,
+    @Tag(6) Tenants tenants,
     @Tag(7) Map<ClusterSetting, Long> settings,
     @Tag(8) List<Operation> operations) {
 
@@ -56,7 +56,7 @@ public record ClusterMap(
   }
 
   public Optional<NamespaceInfo> namespace(String name) {
-    return namespaces.stream().filter(namespace -> namespace.name().equals(name)).findFirst();
+    return tenants.named(name);
   }
 
   public Optional<Operation> operation(int group) {
@@ -68,12 +68,12 @@ public record ClusterMap(
   }
 
   public ClusterMap withIdentity(String id, long newVersion) {
-    return new ClusterMap(id, newVersion, nodes, drivers, shards, namespaces, settings, operations);
+    return new ClusterMap(id, newVersion, nodes, drivers, shards, tenants, settings, operations);
   }
 
   public ClusterMap withNodes(List<NodeInfo> changed) {
     return new ClusterMap(
-        clusterId, version, changed, drivers, shards, namespaces, settings, operations);
+        clusterId, version, changed, drivers, shards, tenants, settings, operations);
   }
 
   public ClusterMap withNode(int id, UnaryOperator<NodeInfo> change) {
@@ -83,12 +83,12 @@ public record ClusterMap(
 
   public ClusterMap withDrivers(Members changed) {
     return new ClusterMap(
-        clusterId, version, nodes, changed, shards, namespaces, settings, operations);
+        clusterId, version, nodes, changed, shards, tenants, settings, operations);
   }
 
   public ClusterMap withShards(List<ShardInfo> changed) {
     return new ClusterMap(
-        clusterId, version, nodes, drivers, changed, namespaces, settings, operations);
+        clusterId, version, nodes, drivers, changed, tenants, settings, operations);
   }
 
   /** The map with what is newer among {@code told}, as far as {@link ShardInfo#merge} takes it. */
@@ -96,7 +96,7 @@ public record ClusterMap(
     return withShards(ShardInfo.merge(shards, told));
   }
 
-  public ClusterMap withNamespaces(List<NamespaceInfo> changed) {
+  public ClusterMap withTenants(Tenants changed) {
     return new ClusterMap(
         clusterId, version, nodes, drivers, shards, changed, settings, operations);
   }
@@ -104,12 +104,10 @@ public record ClusterMap(
   public ClusterMap withSetting(ClusterSetting setting, long value) {
     Map<ClusterSetting, Long> changed = new TreeMap<>(settings);
     changed.put(setting, value);
-    return new ClusterMap(
-        clusterId, version, nodes, drivers, shards, namespaces, changed, operations);
+    return new ClusterMap(clusterId, version, nodes, drivers, shards, tenants, changed, operations);
   }
 
   public ClusterMap withOperations(List<Operation> changed) {
-    return new ClusterMap(
-        clusterId, version, nodes, drivers, shards, namespaces, settings, changed);
+    return new ClusterMap(clusterId, version, nodes, drivers, shards, tenants, settings, changed);
   }
 }

@@ -1,7 +1,9 @@
 package dev.cairn.protocol.cluster;
 
 import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
+import java.util.Map;
 
 /** Calls about namespaces. Any node passes them on to the placement driver. */
 public final class Namespaces {
@@ -10,20 +12,63 @@ public final class Namespaces {
    *
    * @param requestId random, so that a retry is not told that its own namespace already existed
    */
-  public record Create(@Tag(1) String name, @Tag(2) long requestId) {
+  public record Create(
+      @Tag(1) String name,
+      @Tag(2) long requestId,
+      @Tag(3) boolean cache,
+      @Tag(4) Map<NamespaceSetting, Long> settings) {
     public Create {
       NamespaceInfo.checkName(name);
+      NamespaceSetting.check(settings, cache);
     }
   }
 
   /** Whether this request made the namespace. */
   public record Created(@Tag(1) boolean isNew) {}
 
+  /** A change to a namespace, which is safe to repeat. */
+  public sealed interface Alteration {
+    Tenants applyTo(Tenants tenants);
+  }
+
+  @Variant(1)
+  public record Configure(@Tag(2) int id, @Tag(3) Map<NamespaceSetting, Long> settings)
+      implements Alteration {
+    public Configure {
+      NamespaceSetting.check(settings, false);
+    }
+
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.set(id, settings);
+    }
+  }
+
+  @Variant(2)
+  public record Clear(@Tag(2) int id, @Tag(3) int generation) implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.clear(id, generation);
+    }
+  }
+
+  @Variant(3)
+  public record Drop(@Tag(2) int id) implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.drop(id);
+    }
+  }
+
   public static final Method<Create, Created> CREATE = Method.of(7, Create.class, Created.class);
 
   /** The map as the placement driver has it now, with every namespace created so far. */
   public static final Method<Method.None, ClusterMap> LIST =
       Method.of(8, Method.None.class, ClusterMap.class);
+
+  /** Answered by the namespaces after the change, which the shards have yet to adopt. */
+  public static final Method<Alteration, Tenants> ALTER =
+      Method.of(17, Alteration.class, Tenants.class);
 
   private Namespaces() {}
 }

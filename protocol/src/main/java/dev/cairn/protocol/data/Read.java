@@ -1,16 +1,100 @@
 package dev.cairn.protocol.data;
 
 import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.key.SubRange;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
+import org.jspecify.annotations.Nullable;
 
-/** A command that changes nothing. A namespace is named by its generation. */
+/** A command that changes nothing. Any may be {@link Result.Refused}. */
 public sealed interface Read extends Command {
+  /** How long the leader holds back an answer that would bring no news. */
+  long WAIT_MILLIS = 2_000;
+
+  /** Whether it may wait so. It then travels alone. */
+  default boolean waits() {
+    return false;
+  }
+
   /** Answered by {@link Result.Found} or {@link Result.Missing}. */
   @Variant(1)
-  record Get(@Tag(2) int namespace, @Tag(3) byte[] key) implements Read {
-    public Get {
+  record Get(@Tag(2) byte[] key, @Tag(3) byte @Nullable [] subKey, @Tag(4) boolean evenHidden)
+      implements Read {
+    public Get(byte[] key, byte @Nullable [] subKey, boolean evenHidden) {
+      Limits.checkKeys(key, subKey);
+      this.key = key;
+      this.subKey = subKey;
+      this.evenHidden = evenHidden;
+    }
+
+    public static Get of(byte[] key) {
+      return new Get(key, null, false);
+    }
+
+    @Override
+    public int slot() {
+      return Slots.of(key);
+    }
+
+    @Override
+    public int sizeBytes() {
+      return key.length + Limits.length(subKey);
+    }
+  }
+
+  /** Keys that begin with {@code prefix}, within one shard. Answered by {@link Result.Page}. */
+  @Variant(2)
+  record Scan(@Tag(2) byte[] prefix, @Tag(3) Position from, @Tag(4) int limit) implements Read {
+    public Scan {
+      Limits.checkKey(prefix);
+      Limits.checkPage(limit);
+    }
+
+    @Override
+    public int slot() {
+      return from.slot();
+    }
+
+    @Override
+    public int sizeBytes() {
+      return prefix.length + from.key().length;
+    }
+  }
+
+  /**
+   * A key's sub-keys in order. Answered by {@link Result.Page}, whose next position is the range's
+   * new lower end, or if it is reversed its upper one.
+   */
+  @Variant(3)
+  record Range(
+      @Tag(2) byte[] key,
+      @Tag(3) SubRange range,
+      @Tag(4) boolean reversed,
+      @Tag(5) int limit,
+      @Tag(6) boolean keysOnly)
+      implements Read {
+    public Range {
+      Limits.checkKey(key);
+      Limits.checkPage(limit);
+    }
+
+    @Override
+    public int slot() {
+      return Slots.of(key);
+    }
+
+    @Override
+    public int sizeBytes() {
+      return key.length + range.sizeBytes();
+    }
+  }
+
+  /** The number of a key's sub-keys. Answered by {@link Result.Counted}. */
+  @Variant(4)
+  record Count(@Tag(2) byte[] key) implements Read {
+    public Count {
       Limits.checkKey(key);
     }
 
@@ -25,27 +109,81 @@ public sealed interface Read extends Command {
     }
   }
 
-  /** Keys that begin with {@code prefix}, within one shard. Answered by {@link Result.Page}. */
-  @Variant(2)
-  record Scan(
-      @Tag(2) int namespace, @Tag(3) byte[] prefix, @Tag(4) Position from, @Tag(5) int limit)
-      implements Read {
-    public Scan {
-      Limits.checkKey(prefix);
-      if (limit < 1 || limit > Limits.MAX_BATCH) {
-        throw new IllegalArgumentException(
-            "a page holds 1 to " + Limits.MAX_BATCH + " entries, not " + limit);
-      }
+  /** A get that waits, while the key exists, for it to change or expire. */
+  @Variant(5)
+  record Await(@Tag(2) byte[] key) implements Read {
+    public Await {
+      Limits.checkKey(key);
+    }
+
+    @Override
+    public boolean waits() {
+      return true;
     }
 
     @Override
     public int slot() {
-      return from.slot();
+      return Slots.of(key);
     }
 
     @Override
     public int sizeBytes() {
-      return prefix.length + from.key().length;
+      return key.length;
+    }
+  }
+
+  /**
+   * Part of the change feed, as far as the shard of the first slot has it. Answered by {@link
+   * Result.Changes}.
+   *
+   * @param feed the feed that the versions refer to, or 0 for whichever the namespace has
+   * @param exact whether only the key that equals the prefix is wanted
+   * @param after the last version that is not wanted, or {@link #NOW}
+   * @param until the last version that is wanted, or {@link #NOW} to wait for the next change
+   */
+  @Variant(6)
+  record Changes(
+      @Tag(2) int feed,
+      @Tag(3) byte[] prefix,
+      @Tag(4) boolean exact,
+      @Tag(5) SlotRange slots,
+      @Tag(6) long after,
+      @Tag(7) long until)
+      implements Read {
+    public static final long NOW = Long.MAX_VALUE;
+
+    public Changes {
+      Limits.checkKey(prefix);
+      if (after < 0 || until < after) {
+        throw new IllegalArgumentException("the versions of a feed's cursor are out of order");
+      }
+    }
+
+    @Override
+    public boolean waits() {
+      return after != NOW && until == NOW;
+    }
+
+    @Override
+    public int slot() {
+      return slots.first();
+    }
+
+    @Override
+    public int sizeBytes() {
+      return prefix.length;
+    }
+  }
+
+  /**
+   * What a namespace takes in one shard, once that has adopted a revision of the namespaces.
+   * Answered by {@link Result.Usage}.
+   */
+  @Variant(7)
+  record Usage(@Tag(2) int slot, @Tag(3) long revision) implements Read {
+    @Override
+    public int sizeBytes() {
+      return 0;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.cairn.protocol.data;
 
+import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
@@ -27,18 +28,18 @@ public sealed interface Result {
   @Variant(3)
   record Written(@Tag(2) long version, @Tag(3) long expiresAtMillis) implements Result {}
 
-  /** The key is not at the expected version but at this one, which is 0 if it is missing. */
+  /** The key is not as expected. It is at this version, which is 0 if it is missing. */
   @Variant(4)
   record Conflict(@Tag(2) long version) implements Result {}
 
-  /** A counter's value, unchanged if the sum would have broken a bound. */
+  /** A number. For a counter it is unchanged if the sum would have broken a bound. */
   @Variant(5)
   record Counted(@Tag(2) long value, @Tag(3) boolean applied) implements Result {}
 
   @Variant(6)
-  record NotANumber() implements Result {}
+  record Refused(@Tag(2) Refusal refusal) implements Result {}
 
-  /** Part of a scan, with no {@code next} after the last slot. */
+  /** Part of a scan or a range, with no {@code next} after its end. */
   @Variant(7)
   record Page(@Tag(2) List<Row> rows, @Tag(3) @Nullable Position next) implements Result {
     @Override
@@ -47,14 +48,44 @@ public sealed interface Result {
     }
   }
 
-  /** Any write but a delete, while the disk is nearly full. */
+  /** The results of a batch's steps: all of them, or those up to the one that aborted it. */
   @Variant(8)
-  record NoRoom() implements Result {}
-
-  /** One key of a page. */
-  record Row(@Tag(1) byte[] key, @Tag(2) Found found) {
+  record Batched(@Tag(2) List<Result> results, @Tag(3) boolean applied) implements Result {
+    @Override
     public int sizeBytes() {
-      return key.length + found.sizeBytes();
+      return Limits.ELEMENT_BYTES * results.size();
+    }
+  }
+
+  /**
+   * Changes, and how far they take the reader: the slots before {@code nextSlot} to {@code
+   * horizon}, and that slot itself to {@code nextSlotVersion}.
+   *
+   * @param bySlot whether they come slot by slot, and not in the order of their versions
+   */
+  @Variant(9)
+  record Changes(
+      @Tag(2) int feed,
+      @Tag(3) List<KeyChange> changes,
+      @Tag(4) boolean bySlot,
+      @Tag(5) long horizon,
+      @Tag(6) int nextSlot,
+      @Tag(7) long nextSlotVersion)
+      implements Result {
+    @Override
+    public int sizeBytes() {
+      return changes.stream().mapToInt(KeyChange::sizeBytes).sum();
+    }
+  }
+
+  /** Bytes of keys and values if they are counted, and else an estimate of those on disk. */
+  @Variant(10)
+  record Usage(@Tag(2) long bytes, @Tag(3) boolean exact, @Tag(4) int lastSlot) implements Result {}
+
+  /** One key of a page. One that has sub-keys comes with no value. */
+  record Row(@Tag(1) byte[] key, @Tag(2) Found found, @Tag(3) boolean hasSubKeys) {
+    public int sizeBytes() {
+      return Limits.ELEMENT_BYTES + key.length + found.sizeBytes();
     }
   }
 }

@@ -2,11 +2,13 @@ package dev.cairn.protocol.data;
 
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.key.SubRange;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A command that may change one key. A namespace is named by its generation. */
+/** A command that may change one key, or one of its sub-keys. Any may be {@link Result.Refused}. */
 public sealed interface Write extends Command {
   /** As an expected version: whatever is there. */
   long ANY = 0;
@@ -14,9 +16,16 @@ public sealed interface Write extends Command {
   /** As an expected version: the key must not exist. */
   long ABSENT = -1;
 
-  int namespace();
-
   byte[] key();
+
+  default byte @Nullable [] subKey() {
+    return null;
+  }
+
+  /** Whether it can only take data away, and so is allowed on a full disk. */
+  default boolean onlyFrees() {
+    return this instanceof Delete || this instanceof DeleteRange || this instanceof Check;
+  }
 
   @Override
   default int slot() {
@@ -25,19 +34,116 @@ public sealed interface Write extends Command {
 
   @Override
   default int sizeBytes() {
-    return key().length;
+    return key().length + Limits.length(subKey());
   }
 
   /** Answered by {@link Result.Written} or {@link Result.Conflict}. */
   @Variant(1)
   record Put(
-      @Tag(2) int namespace,
-      @Tag(3) byte[] key,
+      @Tag(2) byte[] key,
+      @Tag(3) byte @Nullable [] subKey,
       @Tag(4) byte[] value,
       @Tag(5) long expectedVersion,
       @Tag(6) @Nullable Expiry expiry)
       implements Write {
-    public Put {
+    public Put(
+        byte[] key,
+        byte @Nullable [] subKey,
+        byte[] value,
+        long expectedVersion,
+        @Nullable Expiry expiry) {
+      Limits.checkKeys(key, subKey);
+      Limits.checkValue(value);
+      this.key = key;
+      this.subKey = subKey;
+      this.value = value;
+      this.expectedVersion = expectedVersion;
+      this.expiry = expiry;
+    }
+
+    @Override
+    public int sizeBytes() {
+      return Write.super.sizeBytes() + value.length;
+    }
+  }
+
+  /** Answered by {@link Result.Written}, {@link Result.Missing} or {@link Result.Conflict}. */
+  @Variant(2)
+  record Delete(@Tag(2) byte[] key, @Tag(3) byte @Nullable [] subKey, @Tag(4) long expectedVersion)
+      implements Write {
+    public Delete(byte[] key, byte @Nullable [] subKey, long expectedVersion) {
+      Limits.checkKeys(key, subKey);
+      this.key = key;
+      this.subKey = subKey;
+      this.expectedVersion = expectedVersion;
+    }
+  }
+
+  /** Changes only the expiry. Answered by {@link Result.Written} or {@link Result.Missing}. */
+  @Variant(3)
+  record Expire(
+      @Tag(2) byte[] key, @Tag(3) byte @Nullable [] subKey, @Tag(4) @Nullable Expiry expiry)
+      implements Write {
+    public Expire(byte[] key, byte @Nullable [] subKey, @Nullable Expiry expiry) {
+      Limits.checkKeys(key, subKey);
+      this.key = key;
+      this.subKey = subKey;
+      this.expiry = expiry;
+    }
+  }
+
+  /**
+   * Adds to a decimal value, which is {@code initial} if missing, provided that the sum lies within
+   * the bounds. Answered by {@link Result.Counted}.
+   */
+  @Variant(4)
+  record Add(
+      @Tag(2) byte[] key,
+      @Tag(3) byte @Nullable [] subKey,
+      @Tag(4) long delta,
+      @Tag(5) long initial,
+      @Tag(6) long min,
+      @Tag(7) long max,
+      @Tag(8) @Nullable Expiry expiry)
+      implements Write {
+    public Add(
+        byte[] key,
+        byte @Nullable [] subKey,
+        long delta,
+        long initial,
+        long min,
+        long max,
+        @Nullable Expiry expiry) {
+      Limits.checkKeys(key, subKey);
+      this.key = key;
+      this.subKey = subKey;
+      this.delta = delta;
+      this.initial = initial;
+      this.min = min;
+      this.max = max;
+      this.expiry = expiry;
+    }
+  }
+
+  /** Keeps the expiry. Answered by {@link Result.Counted}, with the new length. */
+  @Variant(5)
+  record Append(@Tag(2) byte[] key, @Tag(3) byte[] suffix) implements Write {
+    public Append {
+      Limits.checkKey(key);
+      Limits.checkValue(suffix);
+    }
+
+    @Override
+    public int sizeBytes() {
+      return key.length + suffix.length;
+    }
+  }
+
+  /** A put that is answered by what was there: {@link Result.Found} or {@link Result.Missing}. */
+  @Variant(6)
+  record Swap(@Tag(2) byte[] key, @Tag(3) byte[] value, @Tag(4) @Nullable Expiry expiry)
+      implements Write {
+    public Swap {
       Limits.checkKey(key);
       Limits.checkValue(value);
     }
@@ -48,40 +154,109 @@ public sealed interface Write extends Command {
     }
   }
 
-  /** Answered by {@link Result.Written}, {@link Result.Missing} or {@link Result.Conflict}. */
-  @Variant(2)
-  record Delete(@Tag(2) int namespace, @Tag(3) byte[] key, @Tag(4) long expectedVersion)
-      implements Write {
-    public Delete {
+  /** Changes the expiry, and is answered by what is there then, as a get is. */
+  @Variant(7)
+  record Touch(@Tag(2) byte[] key, @Tag(3) @Nullable Expiry expiry) implements Write {
+    public Touch {
       Limits.checkKey(key);
     }
   }
 
-  /** Changes only a key's expiry. Answered by {@link Result.Written} or {@link Result.Missing}. */
-  @Variant(3)
-  record Expire(@Tag(2) int namespace, @Tag(3) byte[] key, @Tag(4) @Nullable Expiry expiry)
-      implements Write {
-    public Expire {
+  /** Makes a key absent to all but a get that asks for hidden ones. Answered as a delete is. */
+  @Variant(8)
+  record Hide(@Tag(2) byte[] key) implements Write {
+    public Hide {
       Limits.checkKey(key);
     }
   }
 
   /**
-   * Adds to a decimal value, which is {@code initial} if missing, provided that the sum lies within
-   * the bounds. Answered by {@link Result.Counted} or {@link Result.NotANumber}.
+   * Deletes the first sub-keys of a range, up to a bound. Answered by {@link Result.Counted}: how
+   * many, and whether those were all.
    */
-  @Variant(4)
-  record Add(
-      @Tag(2) int namespace,
-      @Tag(3) byte[] key,
-      @Tag(4) long delta,
-      @Tag(5) long initial,
-      @Tag(6) long min,
-      @Tag(7) long max,
-      @Tag(8) @Nullable Expiry expiry)
-      implements Write {
-    public Add {
+  @Variant(9)
+  record DeleteRange(@Tag(2) byte[] key, @Tag(3) SubRange range) implements Write {
+    public DeleteRange {
       Limits.checkKey(key);
+    }
+
+    @Override
+    public int sizeBytes() {
+      return Limits.FULL_BATCH_BYTES; // It may be as much work, and so ends its batch.
+    }
+  }
+
+  /**
+   * A condition of a {@link Batch}. Answered by {@link Result.Conflict}, or else by {@link
+   * Result.Missing}.
+   */
+  @Variant(10)
+  record Check(
+      @Tag(2) byte[] key,
+      @Tag(3) byte @Nullable [] subKey,
+      @Tag(4) long expectedVersion,
+      @Tag(5) byte @Nullable [] expectedValue)
+      implements Write {
+    public Check(
+        byte[] key,
+        byte @Nullable [] subKey,
+        long expectedVersion,
+        byte @Nullable [] expectedValue) {
+      Limits.checkKeys(key, subKey);
+      this.key = key;
+      this.subKey = subKey;
+      this.expectedVersion = expectedVersion;
+      this.expectedValue = expectedValue;
+    }
+
+    @Override
+    public int sizeBytes() {
+      return Write.super.sizeBytes() + Limits.length(expectedValue);
+    }
+  }
+
+  /** Steps in one slot, all or none of which take effect. Answered by {@link Result.Batched}. */
+  @Variant(11)
+  record Batch(@Tag(2) List<Write> steps) implements Write {
+    public Batch {
+      if (steps.isEmpty() || steps.size() > Limits.MAX_BATCH) {
+        throw new IllegalArgumentException(
+            "a batch has 1 to " + Limits.MAX_BATCH + " steps, not " + steps.size());
+      }
+      long bytes = 0;
+      int slot = steps.get(0).slot();
+      for (Write step : steps) {
+        bytes += step.sizeBytes();
+        if (step instanceof Batch
+            || step instanceof Swap
+            || step instanceof Touch
+            || step instanceof DeleteRange) {
+          throw new IllegalArgumentException(
+              "a batch cannot hold a " + step.getClass().getSimpleName());
+        } else if (step.slot() != slot) {
+          throw new IllegalArgumentException(
+              "the keys of a batch must share a slot; give them one {hash tag}");
+        }
+      }
+      if (bytes > Limits.MAX_ATOMIC_BYTES) {
+        throw new IllegalArgumentException(
+            Limits.exceeded("batch", bytes, Limits.MAX_ATOMIC_BYTES));
+      }
+    }
+
+    @Override
+    public byte[] key() {
+      return steps.get(0).key();
+    }
+
+    @Override
+    public boolean onlyFrees() {
+      return steps.stream().allMatch(Write::onlyFrees);
+    }
+
+    @Override
+    public int sizeBytes() {
+      return steps.stream().mapToInt(step -> step.sizeBytes() + Limits.ELEMENT_BYTES).sum();
     }
   }
 }

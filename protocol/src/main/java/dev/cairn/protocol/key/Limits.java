@@ -1,5 +1,7 @@
 package dev.cairn.protocol.key;
 
+import org.jspecify.annotations.Nullable;
+
 /** The stated limits, which the client and the server check alike. */
 public final class Limits {
   public static final int MAX_KEY_BYTES = 8 << 10;
@@ -13,13 +15,44 @@ public final class Limits {
   /** A batch or a reply takes no further item once it holds this much. */
   public static final int FULL_BATCH_BYTES = 1 << 20;
 
+  /** The keys and values of one atomic batch. */
+  public static final int MAX_ATOMIC_BYTES = 16 << 20;
+
+  /**
+   * What each element of a list counts for beyond its bytes, so that size bounds their number too.
+   */
+  public static final int ELEMENT_BYTES = 64;
+
   /** The end of the year 9999, so that no sum of a time and a duration overflows. */
   public static final long MAX_TIME_MILLIS = 253_402_300_799_999L;
+
+  /** What an atomic batch may store, counting each value that it rewrites and the change feed. */
+  public static final int MAX_BATCH_WRITTEN_BYTES = 48 << 20;
 
   private Limits() {}
 
   public static void checkKey(byte[] key) {
     check("key", key.length, MAX_KEY_BYTES);
+  }
+
+  public static void checkSubKey(byte @Nullable [] subKey) {
+    check("sub-key", length(subKey), MAX_KEY_BYTES);
+  }
+
+  public static void checkKeys(byte[] key, byte @Nullable [] subKey) {
+    checkKey(key);
+    checkSubKey(subKey);
+  }
+
+  public static void checkPage(int entries) {
+    if (entries < 1 || entries > MAX_BATCH) {
+      throw new IllegalArgumentException(
+          "a page holds 1 to " + MAX_BATCH + " entries, not " + entries);
+    }
+  }
+
+  public static int length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
   }
 
   public static void checkValue(byte[] value) {

@@ -6,8 +6,7 @@ public enum Fault {
   INVALID,
   /** The node has no room for the request now. */
   BUSY,
-  /** The node has no disk space for the request. */
-  FULL,
+
   /** No connection could be made, so nothing was sent. */
   UNREACHABLE,
   /** The node cannot serve the request now, for instance because it does not lead. */

@@ -64,7 +64,7 @@ class MessageTypeTest {
 
   @Test
   void refusesMoreElementsThanAllowed() {
-    Reads reads = new Reads(1, Collections.nCopies(11, new Read.Get(1, new byte[0])));
+    Reads reads = new Reads(1, 1, Collections.nCopies(11, Read.Get.of(new byte[0])));
     byte[] bytes = Reads.METHOD.request().encode(reads);
 
     assertThat(Reads.METHOD.request().decode(bytes, 11).commands()).hasSize(11);
@@ -98,20 +98,23 @@ class MessageTypeTest {
     Arbitrary<Long> longs = Arbitraries.longs();
     Arbitrary<Write> write =
         Arbitraries.oneOf(
-            Combinators.combine(ints, bytes, bytes, longs, expiry).as(Write.Put::new),
-            Combinators.combine(ints, bytes, longs).as(Write.Delete::new),
-            Combinators.combine(ints, bytes, expiry).as(Write.Expire::new),
-            Combinators.combine(ints, bytes, longs, longs, longs, longs, expiry)
+            Combinators.combine(bytes, bytes.injectNull(0.5), bytes, longs, expiry)
+                .as(Write.Put::new),
+            Combinators.combine(bytes, bytes.injectNull(0.5), longs).as(Write.Delete::new),
+            Combinators.combine(bytes, bytes.injectNull(0.5), expiry).as(Write.Expire::new),
+            Combinators.combine(bytes, bytes.injectNull(0.5), longs, longs, longs, longs, expiry)
                 .as(Write.Add::new));
     return Combinators.combine(ints, longs, write.list().ofMinSize(1).ofMaxSize(5))
         .as(
             (shard, client, writes) ->
                 new Writes(
                     shard,
+                    shard,
                     client,
                     LongStream.range(0, writes.size()).toArray(),
                     writes,
                     client,
-                    0));
+                    0,
+                    client));
   }
 }

@@ -1,55 +1,100 @@
 package dev.cairn.store.command;
 
 import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.Tenants;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
-import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.engine.Engine;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Overlay;
+import dev.cairn.store.engine.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a log entry led to.
+ * What a log entry leads to.
  *
  * @param replies one for each batch in the entry
- * @param child the shard that it split off, if it did
+ * @param changes to the stored keys, where an empty value deletes
+ * @param cleared what else is to be deleted
+ * @param child the shard that it splits off, if it does
  */
-public record Applied(ShardState state, List<Reply> replies, @Nullable ShardState child) {
-
-  /** Applies the entry at {@code index} to {@code engine}. */
+public record Applied(
+    ShardState state,
+    List<Reply> replies,
+    Map<Key, byte[]> changes,
+    List<Span> cleared,
+    @Nullable ShardState child) {
+  /** Applies the entry at {@code index}: a function of the entry and of what is stored alone. */
   public static Applied of(Step step, long index, ShardState before, Engine engine) {
-    ShardInfo info = before.info();
-    if (step instanceof Step.Enrol enrol) {
-      return new Applied(
-          before.as(info.with(info.members().after(enrol.members())), index), List.of(), null);
-    } else if (step instanceof Step.Split split) {
-      return split(split.order(), before.at(index));
-    }
-    Keyspace keys = new Keyspace(engine, before, step.timeMillis());
-    Retries retries = new Retries(engine, info.id(), keys.timeMillis());
-    List<Reply> replies = new ArrayList<>();
+    ShardState state =
+        before
+            .at(index)
+            .advancedTo(Math.max(before.timeMillis(), step.timeMillis()), before.lastVersion());
+    Overlay stored = new Overlay(engine);
     if (step instanceof Step.Batches entry) {
-      for (Writes batch : entry.batches()) {
-        replies.add(
-            before.owns(batch.commands())
-                ? retries.applyOnce(
-                    batch,
-                    write ->
-                        entry.noRoom() && !(write instanceof Write.Delete)
-                            ? new Result.NoRoom()
-                            : Commands.apply(write, keys))
-                : new Reply.Moved());
-      }
+      return batches(entry, state, stored);
     } else if (step instanceof Step.Sweep sweep) {
-      sweep.keys().forEach(name -> keys.cell(name.namespace(), name.key()).reclaim());
-      sweep.clients().forEach(retries::reclaim);
+      return new Applied(
+          Sweeping.apply(sweep, state, stored), List.of(), stored.changes(), List.of(), null);
+    } else if (step instanceof Step.Enrol enrol) {
+      return only(state.as(state.info().with(state.info().members().after(enrol.members()))));
+    } else if (step instanceof Step.Split split) {
+      return split(split.order(), state);
+    } else if (step instanceof Step.Adopt adopt
+        && adopt.tenants().revision() > state.tenants().revision()) {
+      return adopt(adopt.tenants(), state);
     }
-    return new Applied(keys.stateAt(index), replies, null);
+    return only(step instanceof Step.Recount recount ? recount(recount, state) : state);
+  }
+
+  private static Applied only(ShardState state) {
+    return new Applied(state, List.of(), Map.of(), List.of(), null);
+  }
+
+  private static Applied batches(Step.Batches entry, ShardState before, Overlay stored) {
+    Retries retries = new Retries(stored, before.info().id(), before.timeMillis());
+    List<Reply> replies = new ArrayList<>();
+    ShardState state = before;
+    for (Writes batch : entry.batches()) {
+      NamespaceInfo tenant = state.tenant(batch.namespace());
+      if (!state.owns(batch.commands())) {
+        replies.add(new Reply.Moved());
+      } else if (retries.isSpent()) {
+        replies.add(Reply.Served.of(List.of(), state.timeMillis()));
+      } else if (tenant == null || tenant.get(NamespaceSetting.READ_ONLY) != 0) {
+        replies.add(
+            retries.applyOnce(
+                batch,
+                write ->
+                    new Result.Refused(tenant == null ? Refusal.NO_NAMESPACE : Refusal.READ_ONLY)));
+      } else {
+        Keyspace keys =
+            new Keyspace(
+                stored, state, tenant, entry.bytesElsewhere().getOrDefault(tenant.id(), 0L));
+        replies.add(
+            retries.applyOnce(
+                batch,
+                write ->
+                    entry.noRoom() && !write.onlyFrees()
+                        ? new Result.Refused(Refusal.NO_ROOM)
+                        : Commands.apply(write, keys)));
+        state = keys.state();
+      }
+    }
+    return new Applied(state, replies, stored.changes(), List.of(), null);
   }
 
   /** Both halves keep the replicas, the time and the sequence of versions. */
@@ -60,12 +105,37 @@ public record Applied(ShardState state, List<Reply> replies, @Nullable ShardStat
         || whole.members().isChanging()
         || order.slot() <= slots.first()
         || order.slot() > slots.last()) {
-      return new Applied(state, List.of(), null);
+      return only(state);
     }
     Members members = whole.members().settle(whole.members().voters());
     var lower = new ShardInfo(whole.id(), new SlotRange(slots.first(), order.slot() - 1), members);
     var upper = new ShardInfo(order.child(), new SlotRange(order.slot(), slots.last()), members);
     return new Applied(
-        state.as(lower, state.appliedIndex()), List.of(), state.as(upper, ShardState.FOUNDED));
+        state.as(lower), List.of(), Map.of(), List.of(), state.as(upper).at(ShardState.FOUNDED));
+  }
+
+  private static Applied adopt(Tenants next, ShardState state) {
+    Set<Integer> ended = new TreeSet<>(state.tenants().generations());
+    ended.removeAll(next.generations());
+    List<Span> cleared =
+        ended.stream()
+            .flatMap(generation -> Layout.spans(state.info().slots(), generation).stream())
+            .toList();
+    return new Applied(state.adopting(next), List.of(), Map.of(), cleared, null);
+  }
+
+  private static ShardState recount(Step.Recount recount, ShardState state) {
+    Account old = state.account(recount.namespace());
+    return old.exact()
+            || !recount.slots().equals(state.info().slots())
+            || recount.revision() != state.tenants().revision()
+        ? state
+        : state.with(
+            recount.namespace(),
+            new Account(
+                old.looseEnds(),
+                old.bytes() + recount.bytes(),
+                old.entries() + recount.entries(),
+                true));
   }
 }

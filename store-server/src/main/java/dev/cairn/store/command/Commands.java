@@ -2,39 +2,96 @@ package dev.cairn.store.command;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cairn.protocol.data.Expiry;
+import dev.cairn.protocol.data.KeyChange;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
-import java.util.OptionalLong;
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.SubRange;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Overlay;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** What each write does to its key. */
+/** What each write does. */
 final class Commands {
   /** Only the form that a counter is written in, so that adding 0 never changes the text. */
   private static final Pattern DECIMAL = Pattern.compile("0|-?[1-9][0-9]{0,18}");
 
   private static final int MAX_DECIMAL_BYTES = 20;
 
+  /** Bounds the time that one command holds up its shard. */
+  private static final int MAX_RANGE_DELETES = 1_024;
+
+  private static final Result MISSING = new Result.Missing();
+
   private Commands() {}
 
   static Result apply(Write write, Keyspace keys) {
-    Keyspace.Cell cell = keys.cell(write.namespace(), write.key());
+    try {
+      return write instanceof Write.Batch batch
+          ? keys.allOrNothing(() -> batch(batch, keys), Result.Batched::applied)
+          : single(write, keys);
+    } catch (Refused refused) {
+      return new Result.Refused(refused.refusal);
+    }
+  }
+
+  private static Result.Batched batch(Write.Batch batch, Keyspace keys) {
+    List<Result> results = new ArrayList<>();
+    long startBytes = keys.stored.writtenBytes();
+    for (Write step : batch.steps()) {
+      Result result = single(step, keys);
+      if (keys.stored.writtenBytes() - startBytes > Limits.MAX_BATCH_WRITTEN_BYTES) {
+        throw new Refused(Refusal.WRITES_TOO_MUCH);
+      }
+      results.add(result);
+      if (result instanceof Result.Conflict
+          || (result instanceof Result.Counted counted && !counted.applied())) {
+        return new Result.Batched(results, false);
+      }
+    }
+    return new Result.Batched(results, true);
+  }
+
+  private static Result single(Write write, Keyspace keys) {
+    Cell cell = keys.cell(write.key(), write.subKey());
     if (write instanceof Write.Put put) {
       return meets(cell, put.expectedVersion())
           ? cell.set(put.value(), put.expiry())
           : conflict(cell);
     } else if (write instanceof Write.Delete delete) {
-      if (!meets(cell, delete.expectedVersion())) {
-        return conflict(cell);
-      }
-      return cell.live() == null ? new Result.Missing() : cell.delete();
+      return meets(cell, delete.expectedVersion()) ? delete(cell) : conflict(cell);
     } else if (write instanceof Write.Expire expire) {
-      Item item = cell.live();
-      return item == null ? new Result.Missing() : cell.set(item.value(), expire.expiry());
+      return cell.live() == null ? MISSING : cell.renew(expire.expiry());
+    } else if (write instanceof Write.Add add) {
+      return add(add, cell);
+    } else if (write instanceof Write.Append append) {
+      return append(append.suffix(), cell);
+    } else if (write instanceof Write.Swap swap) {
+      Result old = found(cell);
+      cell.set(swap.value(), swap.expiry());
+      return old;
+    } else if (write instanceof Write.Touch touch) {
+      return touch(touch.expiry(), cell);
+    } else if (write instanceof Write.Hide) {
+      return cell.string() == null ? MISSING : cell.hide();
+    } else if (write instanceof Write.Check check) {
+      cell.live(); // Refuses a sub-key of a value, as every command does.
+      return meets(cell, check.expectedVersion()) && holds(cell, check.expectedValue())
+          ? MISSING
+          : conflict(cell);
     }
-    return add((Write.Add) write, cell);
+    return deleteRange(((Write.DeleteRange) write).range(), (KeyCell) cell);
   }
 
-  private static boolean meets(Keyspace.Cell cell, long expectedVersion) {
+  private static boolean meets(Cell cell, long expectedVersion) {
     if (expectedVersion == Write.ANY) {
       return true;
     }
@@ -42,18 +99,67 @@ final class Commands {
     return expectedVersion == (item == null ? Write.ABSENT : item.version());
   }
 
-  private static Result conflict(Keyspace.Cell cell) {
+  private static boolean holds(Cell cell, byte @Nullable [] expectedValue) {
+    return expectedValue == null
+        || (found(cell) instanceof Result.Found found
+            && Arrays.equals(found.value(), expectedValue));
+  }
+
+  private static Result conflict(Cell cell) {
     Item item = cell.live();
     return new Result.Conflict(item == null ? 0 : item.version());
   }
 
-  private static Result add(Write.Add add, Keyspace.Cell cell) {
-    Item item = cell.live();
-    OptionalLong current = item == null ? OptionalLong.of(add.initial()) : parse(item.value());
-    if (current.isEmpty()) {
-      return new Result.NotANumber();
+  private static Result found(Cell cell) {
+    Item item = cell.string();
+    return item == null ? MISSING : item.found(true);
+  }
+
+  /** A hidden key goes too. */
+  private static Result delete(Cell cell) {
+    cell.reclaim();
+    return cell.stored() == null ? MISSING : cell.delete(KeyChange.Kind.DELETE);
+  }
+
+  private static Result touch(@Nullable Expiry expiry, Cell cell) {
+    Item item = cell.string();
+    if (item == null) {
+      return MISSING;
     }
-    long before = current.getAsLong();
+    Result.Written renewed = cell.renew(expiry);
+    return new Result.Found(item.value(), renewed.version(), renewed.expiresAtMillis());
+  }
+
+  private static Result append(byte[] suffix, Cell cell) {
+    Item item = cell.string();
+    byte[] start = item == null ? Overlay.ABSENT : item.value();
+    if (start.length + suffix.length > Limits.MAX_VALUE_BYTES) {
+      throw new Refused(Refusal.TOO_LARGE);
+    }
+    cell.set(
+        ByteBuffer.allocate(start.length + suffix.length).put(start).put(suffix).array(),
+        new Expiry.Keep());
+    return new Result.Counted((long) start.length + suffix.length, true);
+  }
+
+  private static Result deleteRange(SubRange range, KeyCell key) {
+    Item collection = key.collection();
+    List<Key> elements =
+        collection == null
+            ? List.of()
+            : key.keys.stored.keys(
+                Layout.elements(key.keys.tenant.generation(), key.slot, collection.life(), range),
+                MAX_RANGE_DELETES);
+    long deleted = 0;
+    for (Key element : elements) {
+      deleted += delete(new SubCell(key, Layout.subKey(element))) instanceof Result.Written ? 1 : 0;
+    }
+    return new Result.Counted(deleted, elements.size() < MAX_RANGE_DELETES);
+  }
+
+  private static Result add(Write.Add add, Cell cell) {
+    Item item = cell.string();
+    long before = item == null ? add.initial() : parse(item.value());
     long sum = before + add.delta();
     boolean overflows = (add.delta() < 0) != (sum < before);
     if (overflows || sum < add.min() || sum > add.max()) {
@@ -63,14 +169,12 @@ final class Commands {
     return new Result.Counted(sum, true);
   }
 
-  private static OptionalLong parse(byte[] value) {
+  private static long parse(byte[] value) {
     String text = value.length > MAX_DECIMAL_BYTES ? "" : new String(value, US_ASCII);
     try {
-      return DECIMAL.matcher(text).matches()
-          ? OptionalLong.of(Long.parseLong(text))
-          : OptionalLong.empty();
-    } catch (NumberFormatException beyond64Bits) {
-      return OptionalLong.empty();
+      return Long.parseLong(DECIMAL.matcher(text).matches() ? text : "");
+    } catch (NumberFormatException notOrBeyond64Bits) {
+      throw new Refused(Refusal.NOT_A_NUMBER);
     }
   }
 }

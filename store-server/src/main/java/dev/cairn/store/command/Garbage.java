@@ -2,68 +2,145 @@ package dev.cairn.store.command;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.key.SubRange;
 import dev.cairn.store.engine.Cursor;
 import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Ordered;
 import dev.cairn.store.engine.Span;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for what has expired in one shard, a bounded stretch at a time, round and round. */
+/** Looks for what is of no more use in one shard, a bounded stretch at a time, round and round. */
 public final class Garbage {
-  /** The most index entries, and again the most clients, that one search looks at. */
-  public static final int MAX_STEPS = 1_024;
+  /** The most keys of each kind that one search looks at. */
+  private static final int MAX_STEPS = 1_024;
 
-  private @Nullable Key nextExpiry;
+  private final Map<Kind, Key> resumeAt = new EnumMap<>(Kind.class);
   private @Nullable Key nextRetry;
 
-  /** What has expired by {@code nowMillis} in the next stretch. */
+  /** Whether more than old retry records can be found, so that it must see the latest writes. */
+  public static boolean mayFindData(ShardState state) {
+    return state.accounts().values().stream().anyMatch(account -> account.looseEnds() > 0)
+        || state.tenants().byId().values().stream().anyMatch(tenant -> tenant.feed() != 0);
+  }
+
+  /** Whether a sweep found so much that it is worth going on at once. */
+  public static boolean isPlenty(Step.Sweep sweep) {
+    return sweep.keys().size() >= MAX_STEPS / 16;
+  }
+
+  /** What can go by {@code nowMillis} in the next stretch. */
   public Step.Sweep search(ShardState state, Ordered stored, long nowMillis) {
-    SlotRange slots = state.info().slots();
-    Span retries = Layout.retries(state.info().id());
-    return new Step.Sweep(
-        nowMillis,
-        state.expiringKeys() == 0
-            ? List.of()
-            : stored.read(Layout.expiries(), cursor -> keys(cursor, slots, nowMillis)),
-        stored.read(retries, cursor -> clients(cursor, retries, nowMillis)));
-  }
-
-  private List<Step.Name> keys(Cursor cursor, SlotRange slots, long nowMillis) {
-    List<Step.Name> due = new ArrayList<>();
-    int bytes = 0;
-    Key at = cursor.seek(requireNonNullElse(nextExpiry, Layout.expiries().from()));
-    for (int steps = 0;
-        at != null && steps < MAX_STEPS && bytes < Limits.FULL_BATCH_BYTES;
-        steps++) {
-      int namespace = Layout.namespace(at);
-      int slot = Layout.slot(at);
-      if (slot > slots.last()) {
-        at = cursor.seek(Layout.pastNamespace(at));
-      } else if (slot < slots.first() || Layout.expiryMillis(at) > nowMillis) {
-        at =
-            cursor.seek(
-                Layout.expiry(namespace, Math.max(slot + 1, slots.first()), 0, new byte[0]));
-      } else {
-        due.add(new Step.Name(namespace, Layout.expiryKey(at)));
-        bytes += at.bytes().length;
-        at = cursor.next();
-      }
+    List<Key> found = new ArrayList<>();
+    if (mayFindData(state)) {
+      Map<Integer, Long> keptFrom = new HashMap<>();
+      state
+          .tenants()
+          .byId()
+          .values()
+          .forEach(
+              tenant ->
+                  keptFrom.put(
+                      tenant.feed(),
+                      ShardState.firstVersionAt(
+                          Math.max(0, nowMillis - tenant.get(NamespaceSetting.CHANGES)))));
+      found.addAll(walk(Kind.EXPIRY, state, stored, key -> Layout.number(key) <= nowMillis));
+      found.addAll(
+          walk(
+              Kind.CHANGE,
+              state,
+              stored,
+              key -> Layout.number(key) < keptFrom.getOrDefault(Kind.generation(key), 0L)));
+      found.addAll(orphans(state, stored));
     }
-    nextExpiry = at;
-    return due;
+    Span retries = Layout.retries(state.info().id());
+    found.addAll(stored.read(retries, cursor -> clients(cursor, retries, nowMillis)));
+    return new Step.Sweep(nowMillis, found.stream().map(Key::bytes).toList());
   }
 
-  private List<Long> clients(Cursor cursor, Span retries, long nowMillis) {
-    List<Long> due = new ArrayList<>();
+  /** Elements of collections that have ended, and the marker of each that they are the last of. */
+  public List<Key> orphans(ShardState state, Ordered stored) {
+    List<Key> found = new ArrayList<>();
+    for (Key marker : walk(Kind.GARBAGE, state, stored, key -> true)) {
+      Span elements =
+          Layout.elements(
+              Kind.generation(marker),
+              Kind.slot(marker),
+              Layout.number(marker),
+              new SubRange(null, null));
+      if (!stored.read(elements, cursor -> addElements(found, cursor, elements))) {
+        resumeAt.put(Kind.GARBAGE, marker);
+        break;
+      }
+      found.add(marker);
+    }
+    return found;
+  }
+
+  /** Says whether it got to their end. */
+  private static boolean addElements(List<Key> found, Cursor cursor, Span elements) {
+    int bytes = 0;
+    for (Key at = cursor.seek(elements.from()); at != null; at = cursor.next()) {
+      if (found.size() >= MAX_STEPS || bytes >= Limits.FULL_BATCH_BYTES) {
+        return false;
+      }
+      long expiresAtMillis = new Item(cursor.value()).expiresAtMillis();
+      found.add(expiresAtMillis == 0 ? at : Layout.expiry(at, expiresAtMillis));
+      bytes += at.bytes().length;
+    }
+    return true;
+  }
+
+  /** In each slot, the keys that are due come first. */
+  private List<Key> walk(Kind kind, ShardState state, Ordered stored, Predicate<Key> due) {
+    SlotRange slots = state.info().slots();
+    return stored.read(
+        kind.all(),
+        cursor -> {
+          List<Key> found = new ArrayList<>();
+          int bytes = 0;
+          Key at = cursor.seek(resumeAt.getOrDefault(kind, kind.all().from()));
+          for (int steps = 0;
+              at != null && steps < MAX_STEPS && bytes < Limits.FULL_BATCH_BYTES;
+              steps++) {
+            int slot = Kind.slot(at);
+            if (slots.contains(slot) && Layout.number(at) == 0) {
+              at = cursor.next(); // A feed's note of what it has dropped.
+            } else if (slots.contains(slot) && due.test(at)) {
+              found.add(at);
+              bytes += at.bytes().length;
+              at = cursor.next();
+            } else {
+              at =
+                  cursor.seek(
+                      kind.start(
+                          Kind.generation(at),
+                          slot > slots.last() ? Slots.COUNT : Math.max(slot + 1, slots.first())));
+            }
+          }
+          Key stop = at;
+          resumeAt.compute(kind, (same, earlier) -> stop);
+          return found;
+        });
+  }
+
+  private List<Key> clients(Cursor cursor, Span retries, long nowMillis) {
+    List<Key> due = new ArrayList<>();
     Key at = cursor.seek(requireNonNullElse(nextRetry, retries.from()));
     for (int steps = 0; at != null && steps < MAX_STEPS; steps++, at = cursor.next()) {
       if (Retries.keepUntilMillis(cursor.value()) <= nowMillis) {
-        due.add(Layout.client(at));
+        due.add(at);
       }
     }
     nextRetry = at;

@@ -1,129 +1,143 @@
 package dev.cairn.store.command;
 
-import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.data.Expiry;
-import dev.cairn.protocol.data.Result;
-import dev.cairn.protocol.key.Limits;
-import dev.cairn.protocol.key.Slots;
-import dev.cairn.store.engine.Engine;
+import static java.util.Objects.requireNonNull;
+
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.NamespaceSetting;
+import dev.cairn.protocol.data.KeyChange;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Overlay;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A shard's keys while one log entry is applied. It keeps versions and the expiry index right. */
+/**
+ * One namespace in one shard, while part of a log entry is applied. It gives out versions, keeps
+ * the account and the expiry index, and writes the change feed.
+ */
 final class Keyspace {
-  /** Versions follow the time, so that none repeats even after data is restored from elsewhere. */
-  private static final int VERSION_BITS_PER_MILLI = 20;
+  static final byte[] MARK = {1};
 
-  private static final byte[] INDEXED = {1};
-
-  private final Engine engine;
-  private final ShardInfo shard;
-  private final long timeMillis;
+  final Overlay stored;
+  final NamespaceInfo tenant;
+  private final ShardState before;
+  private final boolean counted;
+  private final long allowedBytes;
   private long lastVersion;
-  private long expiringKeys;
+  private long looseEnds;
+  private long bytes;
+  private long entries;
 
-  Keyspace(Engine engine, ShardState before, long stampMillis) {
-    this.engine = engine;
-    this.shard = before.info();
-    this.timeMillis = Math.max(before.timeMillis(), stampMillis);
+  /** The keys at the state's time, of a namespace that holds so much in other shards. */
+  Keyspace(Overlay stored, ShardState before, NamespaceInfo tenant, long bytesElsewhere) {
+    this.stored = stored;
+    this.before = before;
+    this.tenant = tenant;
+    this.counted = tenant.isCounted();
+    this.allowedBytes =
+        counted && !tenant.cache()
+            ? tenant.get(NamespaceSetting.QUOTA) - bytesElsewhere
+            : Long.MAX_VALUE;
     this.lastVersion = before.lastVersion();
-    this.expiringKeys = before.expiringKeys();
-  }
-
-  static long firstVersionAt(long timeMillis) {
-    return timeMillis << VERSION_BITS_PER_MILLI;
+    restore(before.account(tenant.id()));
   }
 
   long timeMillis() {
-    return timeMillis;
+    return before.timeMillis();
   }
 
-  ShardState stateAt(long index) {
-    return new ShardState(shard, index, timeMillis, lastVersion, expiringKeys);
+  ShardState state() {
+    return before.advancedTo(timeMillis(), lastVersion).with(tenant.id(), account());
   }
 
-  Cell cell(int namespace, byte[] key) {
-    return new Cell(namespace, key);
+  Cell cell(byte[] key, byte @Nullable [] subKey) {
+    KeyCell cell = new KeyCell(this, key);
+    return subKey == null ? cell : new SubCell(cell, subKey);
   }
 
-  private long nextVersion() {
-    lastVersion = Math.max(lastVersion + 1, firstVersionAt(timeMillis));
+  /** Runs some commands, and takes back what they did unless they end well. */
+  <T> T allOrNothing(Supplier<T> commands, Predicate<T> endedWell) {
+    Account saved = account();
+    boolean keep = false;
+    stored.beginTrial();
+    try {
+      T result = commands.get();
+      keep = endedWell.test(result);
+      return result;
+    } finally {
+      stored.endTrial(keep);
+      if (!keep) {
+        restore(saved);
+      }
+    }
+  }
+
+  long nextVersion() {
+    lastVersion = Math.max(lastVersion + 1, ShardState.firstVersionAt(timeMillis()));
     return lastVersion;
   }
 
-  /** One key, for one change. It is read from the engine only if that is needed. */
-  final class Cell {
-    private final int namespace;
-    private final int slot;
-    private final byte[] key;
-    private final Key address;
-    private boolean loaded;
-    private @Nullable Item stored;
+  /** Whether what a write overwrites can matter. */
+  boolean mustLookBack() {
+    return counted || looseEnds > 0;
+  }
 
-    private Cell(int namespace, byte[] key) {
-      this.namespace = namespace;
-      this.slot = Slots.of(key);
-      this.key = key;
-      this.address = Layout.item(namespace, slot, key);
+  /** To be called before anything is changed, as it refuses growth past the quota. */
+  void charge(long moreBytes, long moreEntries) {
+    if (moreBytes > 0 && bytes + moreBytes > allowedBytes) {
+      throw new Refused(Refusal.OVER_QUOTA);
+    } else if (counted) {
+      bytes += moreBytes;
+      entries += moreEntries;
     }
+  }
 
-    /** What the key holds, unless that has expired. */
-    @Nullable Item live() {
-      Item item = stored();
-      return item == null || item.isExpiredAt(timeMillis) ? null : item;
-    }
+  void addLooseEnds(int more) {
+    looseEnds += more;
+  }
 
-    Result.Written set(byte[] value, @Nullable Expiry expiry) {
-      long expiresAtMillis = resolve(expiry);
-      long version = nextVersion();
-      unindex();
-      engine.put(address, Item.of(value, version, expiresAtMillis).stored());
-      if (expiresAtMillis != 0) {
-        engine.put(Layout.expiry(namespace, slot, expiresAtMillis, key), INDEXED);
-        expiringKeys++;
-      }
-      return new Result.Written(version, expiresAtMillis);
+  /**
+   * Replaces an item or an element, and its entry in the expiry index, which holds {@code note}.
+   */
+  void write(Key address, @Nullable Item old, @Nullable Item next, Supplier<byte[]> note) {
+    long oldExpiry = old == null ? 0 : old.expiresAtMillis();
+    long nextExpiry = next == null ? 0 : next.expiresAtMillis();
+    if (oldExpiry != nextExpiry && oldExpiry != 0) {
+      stored.delete(Layout.expiry(address, oldExpiry));
+      looseEnds--;
     }
+    if (oldExpiry != nextExpiry && nextExpiry != 0) {
+      stored.put(Layout.expiry(address, nextExpiry), note.get());
+      looseEnds++;
+    }
+    stored.put(address, next == null ? Overlay.ABSENT : next.stored());
+  }
 
-    Result.Written delete() {
-      unindex();
-      engine.delete(address);
-      return new Result.Written(nextVersion(), 0);
+  /** Adds to the change feed, if there is one. {@code item} is what the cell now holds. */
+  void announce(KeyChange.Kind kind, Cell cell, long version, @Nullable Item item) {
+    if (tenant.feed() != 0) {
+      byte[] value = kind == KeyChange.Kind.PUT ? requireNonNull(item).value() : null;
+      var change =
+          new KeyChange(
+              kind,
+              cell.key,
+              cell.subKey(),
+              value,
+              version,
+              item == null ? 0 : item.expiresAtMillis());
+      stored.put(Layout.change(tenant.feed(), cell.slot, version), KeyChange.TYPE.encode(change));
     }
+  }
 
-    /** Frees the key's space if it has expired. */
-    void reclaim() {
-      if (shard.slots().contains(slot) && stored() != null && live() == null) {
-        delete();
-      }
-    }
+  private Account account() {
+    return new Account(looseEnds, bytes, entries, before.account(tenant.id()).exact());
+  }
 
-    private long resolve(@Nullable Expiry expiry) {
-      if (expiry instanceof Expiry.After after) {
-        return Math.min(timeMillis + after.millis(), Limits.MAX_TIME_MILLIS);
-      } else if (expiry instanceof Expiry.At at) {
-        return at.epochMillis();
-      }
-      Item kept = expiry instanceof Expiry.Keep ? live() : null;
-      return kept == null ? 0 : kept.expiresAtMillis();
-    }
-
-    private void unindex() {
-      Item old = expiringKeys == 0 ? null : stored();
-      if (old != null && old.expiresAtMillis() != 0) {
-        engine.delete(Layout.expiry(namespace, slot, old.expiresAtMillis(), key));
-        expiringKeys--;
-      }
-    }
-
-    private @Nullable Item stored() {
-      if (!loaded) {
-        byte[] bytes = engine.get(address);
-        stored = bytes == null ? null : new Item(bytes);
-        loaded = true;
-      }
-      return stored;
-    }
+  private void restore(Account account) {
+    looseEnds = account.looseEnds();
+    bytes = account.bytes();
+    entries = account.entries();
   }
 }

@@ -1,33 +1,64 @@
 package dev.cairn.store.command;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.data.Position;
 import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.store.engine.Cursor;
+import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Overlay;
+import dev.cairn.store.engine.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over a batch of reads. Keys expire by the shard's time alone. The leader's clock only
- * tells when that time has fallen behind, so that it can be moved on before anything is answered.
+ * One pass over a batch of reads of a namespace's keys. They expire by the shard's time alone. The
+ * leader's clock only tells when that time has fallen behind, so that it can be moved on before
+ * anything is answered.
  */
 public final class Reading {
   /** Bounds the work for a page, whatever the keys that it passes over. */
-  private static final int MAX_STEPS = 4 * Limits.MAX_BATCH;
+  static final int MAX_STEPS = 4 * Limits.MAX_BATCH;
 
+  private static final Result MISSING = new Result.Missing();
+
+  private final ShardState state;
+  private final int generation;
   private final long clockMillis;
   private boolean sawDueKey;
 
-  public Reading(long clockMillis) {
+  public Reading(ShardState state, NamespaceInfo tenant, long clockMillis) {
+    this.state = state;
+    this.generation = tenant.generation();
     this.clockMillis = clockMillis;
+  }
+
+  /** The results of the first reads: as many as make a reply of bounded size and work. */
+  public static List<Result> answerSome(List<Read> reads, IntFunction<Result> answer) {
+    List<Result> results = new ArrayList<>(reads.size());
+    for (int bytes = 0; results.size() < reads.size() && bytes < Limits.FULL_BATCH_BYTES; ) {
+      Read read = reads.get(results.size());
+      Result result = answer.apply(results.size());
+      results.add(result);
+      bytes +=
+          read instanceof Read.Scan || read instanceof Read.Changes
+              ? Limits.FULL_BATCH_BYTES
+              : result.sizeBytes();
+    }
+    return results;
   }
 
   /** Whether a key was read that has expired by the clock, but not yet by the shard's time. */
@@ -35,58 +66,181 @@ public final class Reading {
     return sawDueKey;
   }
 
-  /** Answers a get from what is stored for its key, which is empty if nothing is. */
-  public Result get(byte[] stored, ShardState state) {
-    Result.Found found = stored.length == 0 ? null : found(stored, state);
-    return found == null ? new Result.Missing() : found;
+  public Result answer(Read read, Engine engine) {
+    try {
+      if (read instanceof Read.Get get) {
+        return get.subKey() == null ? get(get, engine.get(item(get.key()))) : getSub(get, engine);
+      } else if (read instanceof Read.Await await) {
+        return answer(Read.Get.of(await.key()), engine);
+      } else if (read instanceof Read.Scan scan) {
+        return engine.look(stored -> scan(scan, stored));
+      } else if (read instanceof Read.Range range) {
+        return engine.look(stored -> range(range, stored));
+      }
+      return engine.look(stored -> count(((Read.Count) read).key(), stored));
+    } catch (Refused refused) {
+      return new Result.Refused(refused.refusal);
+    }
   }
 
-  public Result.Page scan(Read.Scan scan, ShardState state, Ordered stored) {
+  /** Answers a get from what is stored for it, which is empty if nothing is. */
+  public Result get(Read.Get get, byte[] stored) {
+    Item item = unexpired(stored);
+    if (item == null || (item.isHidden() && !get.evenHidden())) {
+      return MISSING;
+    }
+    return item.isCollection() ? new Result.Refused(Refusal.HAS_SUB_KEYS) : item.found(true);
+  }
+
+  /** A batch can end a collection and begin the next, so a miss counts only within one life. */
+  private Result getSub(Read.Get get, Engine engine) {
+    Key key = item(get.key());
+    for (Item collection = collection(engine.get(key)); collection != null; ) {
+      long life = collection.life();
+      byte[] element =
+          engine.get(Layout.element(generation, get.slot(), life, requireNonNull(get.subKey())));
+      collection = element.length > 0 ? null : collection(engine.get(key));
+      if (collection == null || collection.life() == life) {
+        return get(get, element);
+      }
+    }
+    return MISSING;
+  }
+
+  private Result scan(Read.Scan scan, Ordered stored) {
     SlotRange slots = state.info().slots();
-    List<Result.Row> rows = new ArrayList<>();
+    Rows rows = new Rows(scan.limit());
     Position stop =
-        stored.read(
-            Layout.items(scan.namespace(), slots), cursor -> fill(rows, scan, state, cursor));
-    boolean lastShard = slots.last() == Slots.COUNT - 1;
+        stored.read(Kind.ITEM.in(generation, slots), cursor -> fill(rows, scan, cursor));
     return new Result.Page(
-        rows, stop != null || lastShard ? stop : Position.startOf(slots.last() + 1));
+        rows.rows,
+        stop != null || slots.last() == Slots.COUNT - 1
+            ? stop
+            : Position.startOf(slots.last() + 1));
   }
 
   /** Adds rows until the page is full, and says where it stopped, or null at the shard's end. */
-  private @Nullable Position fill(
-      List<Result.Row> rows, Read.Scan scan, ShardState state, Cursor cursor) {
+  private @Nullable Position fill(Rows rows, Read.Scan scan, Cursor cursor) {
     byte[] prefix = scan.prefix();
-    int bytes = 0;
-    Key at = cursor.seek(Layout.item(scan.namespace(), scan.from().slot(), scan.from().key()));
-    for (int steps = 0; at != null; steps++) {
-      int slot = Layout.slot(at);
+    for (Key at = cursor.seek(Layout.item(generation, scan.from().slot(), scan.from().key()));
+        at != null; ) {
+      int slot = Kind.slot(at);
       byte[] key = Layout.itemKey(at);
-      if (rows.size() == scan.limit() || bytes >= Limits.FULL_BATCH_BYTES || steps == MAX_STEPS) {
+      if (!rows.step()) {
         return new Position(slot, key);
       }
       int order =
           Arrays.compareUnsigned(
               key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length);
       if (order == 0) {
-        Result.Found found = found(cursor.value(), state);
-        if (found != null) {
-          rows.add(new Result.Row(key, found));
-          bytes += key.length + found.sizeBytes();
-        }
+        rows.add(key, cursor.value(), true);
         at = cursor.next();
       } else {
-        at = cursor.seek(Layout.item(scan.namespace(), order < 0 ? slot : slot + 1, prefix));
+        at = cursor.seek(Layout.item(generation, order < 0 ? slot : slot + 1, prefix));
       }
     }
     return null;
   }
 
-  private Result.@Nullable Found found(byte[] stored, ShardState state) {
-    Item item = new Item(stored);
-    if (item.isExpiredAt(state.timeMillis())) {
+  private Result range(Read.Range range, Ordered stored) {
+    Item collection = collection(stored.get(item(range.key())));
+    Rows rows = new Rows(range.limit());
+    if (collection == null) {
+      return new Result.Page(rows.rows, null);
+    }
+    Span span = Layout.elements(generation, range.slot(), collection.life(), range.range());
+    return stored.read(
+        span,
+        cursor -> {
+          byte[] last = Overlay.ABSENT;
+          for (Key at = range.reversed() ? cursor.last() : cursor.seek(span.from());
+              at != null;
+              at = range.reversed() ? cursor.previous() : cursor.next()) {
+            if (!rows.step()) {
+              return new Result.Page(
+                  rows.rows,
+                  new Position(range.slot(), range.reversed() ? last : Layout.subKey(at)));
+            }
+            last = Layout.subKey(at);
+            rows.add(last, cursor.value(), !range.keysOnly());
+          }
+          return new Result.Page(rows.rows, null);
+        });
+  }
+
+  /** Those that have expired and wait for a sweep are found at the start of the slot's index. */
+  private Result count(byte[] key, Ordered stored) {
+    Item collection = collection(stored.get(item(key)));
+    if (collection == null) {
+      return new Result.Counted(0, true);
+    }
+    int slot = Slots.of(key);
+    Span index = Kind.EXPIRY.in(generation, new SlotRange(slot, slot));
+    return stored.read(
+        index,
+        cursor -> {
+          long live = collection.elements();
+          for (Key at = cursor.seek(index.from());
+              at != null && Layout.number(at) <= Math.max(clockMillis, state.timeMillis());
+              at = cursor.next()) {
+            Key expiring = Layout.expiring(at);
+            if (Kind.ELEMENT.has(expiring) && Layout.number(expiring) == collection.life()) {
+              boolean expired = Layout.number(at) <= state.timeMillis();
+              live -= expired ? 1 : 0;
+              sawDueKey |= !expired;
+            }
+          }
+          return new Result.Counted(live, true);
+        });
+  }
+
+  private Key item(byte[] key) {
+    return Layout.item(generation, Slots.of(key), key);
+  }
+
+  private @Nullable Item collection(byte[] stored) {
+    Item item = unexpired(stored);
+    if (item == null || item.isHidden()) {
+      return null;
+    } else if (!item.isCollection()) {
+      throw new Refused(Refusal.HAS_VALUE);
+    }
+    return item;
+  }
+
+  private @Nullable Item unexpired(byte[] stored) {
+    Item item = Item.from(stored);
+    if (item == null || item.isExpiredAt(state.timeMillis())) {
       return null;
     }
     sawDueKey |= item.isExpiredAt(clockMillis);
-    return item.found();
+    return item;
+  }
+
+  /** A page as it fills. */
+  private final class Rows {
+    private final List<Result.Row> rows = new ArrayList<>();
+    private final int limit;
+    private int bytes;
+    private int steps;
+
+    Rows(int limit) {
+      this.limit = limit;
+    }
+
+    /** Whether a further key may be looked at. */
+    boolean step() {
+      return rows.size() < limit && bytes < Limits.FULL_BATCH_BYTES && steps++ < MAX_STEPS;
+    }
+
+    void add(byte[] key, byte[] stored, boolean withValue) {
+      Item item = unexpired(stored);
+      if (item != null && !item.isHidden()) {
+        var row =
+            new Result.Row(key, item.found(withValue && !item.isCollection()), item.isCollection());
+        rows.add(row);
+        bytes += row.sizeBytes();
+      }
+    }
   }
 }

@@ -4,11 +4,12 @@ import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.wire.MessageType;
-import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
 import io.protostuff.Tag;
 import java.nio.ByteBuffer;
@@ -29,6 +30,9 @@ public final class Retries {
   /** How long after it was first sent a write can be retried. */
   static final long KEEP_MILLIS = 10 * 60_000;
 
+  private static final int MAX_RESULT_BYTES = 16 << 20;
+  private static final int MAX_WRITTEN_BYTES = 32 << 20;
+
   private record Results(@Tag(1) long[] numbers, @Tag(2) List<Result> results) {}
 
   private static final MessageType<Results> RESULTS = MessageType.of(Results.class);
@@ -36,12 +40,13 @@ public final class Retries {
   /** The last number and the end of the record's life precede the results, seldom decoded. */
   private static final int HEADER_BYTES = 2 * Long.BYTES;
 
-  private final Engine engine;
+  private final Overlay stored;
   private final int shard;
   private final long timeMillis;
+  private long resultBytes;
 
-  Retries(Engine engine, int shard, long timeMillis) {
-    this.engine = engine;
+  Retries(Overlay stored, int shard, long timeMillis) {
+    this.stored = stored;
     this.shard = shard;
     this.timeMillis = timeMillis;
   }
@@ -60,42 +65,54 @@ public final class Retries {
         });
   }
 
-  /** Answers a batch, with {@code command} for those of its writes that are new. */
+  /**
+   * Whether the entry has used up its memory. A small command can write or return a large value.
+   */
+  boolean isSpent() {
+    return resultBytes >= MAX_RESULT_BYTES || stored.writtenBytes() >= MAX_WRITTEN_BYTES;
+  }
+
+  /** Answers a batch, with {@code command} for its new writes, until the results fill a reply. */
   Reply applyOnce(Writes batch, Function<Write, Result> command) {
     if (batch.oldestMillis() <= timeMillis - KEEP_MILLIS
         || batch.newestMillis() > timeMillis + KEEP_MILLIS) {
-      return new Reply.Forgotten(timeMillis);
+      return new Reply.Forgotten(timeMillis, 0);
     }
     Key key = Layout.retry(shard, batch.client());
-    byte[] record = engine.get(key);
+    byte[] record = stored.get(key);
     long[] numbers = batch.numbers();
     List<Result> results = new ArrayList<>(numbers.length);
     if (record != null && !recall(record, numbers, results)) {
-      return new Reply.Forgotten(timeMillis);
+      return new Reply.Forgotten(timeMillis, 0);
     }
-    if (results.size() < numbers.length) {
-      for (int i = results.size(); i < numbers.length; i++) {
-        results.add(command.apply(batch.commands().get(i)));
-      }
+    int recalled = results.size();
+    long bytes = results.stream().mapToLong(Result::sizeBytes).sum();
+    while (results.size() < numbers.length && bytes < Limits.FULL_BATCH_BYTES && !isSpent()) {
+      Result result = command.apply(batch.commands().get(results.size()));
+      results.add(result);
+      bytes += result.sizeBytes();
+    }
+    resultBytes += bytes;
+    if (results.size() > recalled) {
       long keepUntilMillis = Math.max(timeMillis, batch.newestMillis()) + KEEP_MILLIS;
-      byte[] encoded = RESULTS.encode(new Results(numbers, results));
-      engine.put(
+      byte[] encoded = RESULTS.encode(new Results(Arrays.copyOf(numbers, results.size()), results));
+      stored.put(
           key,
           ByteBuffer.allocate(HEADER_BYTES + encoded.length)
-              .putLong(numbers[numbers.length - 1])
+              .putLong(numbers[results.size() - 1])
               .putLong(Math.max(keepUntilMillis, record == null ? 0 : keepUntilMillis(record)))
               .put(encoded)
               .array());
     }
-    return new Reply.Served(results, timeMillis);
+    return Reply.Served.of(results, timeMillis);
   }
 
   /** Drops a client's record if no retry can need it any more. */
   void reclaim(long client) {
     Key key = Layout.retry(shard, client);
-    byte[] record = engine.get(key);
+    byte[] record = stored.get(key);
     if (record != null && keepUntilMillis(record) <= timeMillis) {
-      engine.delete(key);
+      stored.delete(key);
     }
   }
 

@@ -2,11 +2,14 @@ package dev.cairn.store.command;
 
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
+import java.util.Map;
 
 /** An entry of a shard's log. */
 public sealed interface Step {
@@ -21,19 +24,23 @@ public sealed interface Step {
    * Clients' batches. With none, the entry only moves the shard's time.
    *
    * @param noRoom whether the leader's disk was so full that only deletes are applied
+   * @param bytesElsewhere what the namespaces with a quota hold in other shards, by id
    */
   @Variant(1)
-  record Batches(@Tag(2) long timeMillis, @Tag(3) List<Writes> batches, @Tag(4) boolean noRoom)
-      implements Step {}
-
-  /** Keys and clients that the leader saw expire. Each is checked again before it is deleted. */
-  @Variant(2)
-  record Sweep(@Tag(2) long timeMillis, @Tag(3) List<Name> keys, @Tag(4) List<Long> clients)
+  record Batches(
+      @Tag(2) long timeMillis,
+      @Tag(3) List<Writes> batches,
+      @Tag(4) boolean noRoom,
+      @Tag(5) Map<Integer, Long> bytesElsewhere)
       implements Step {
-    public int size() {
-      return keys.size() + clients.size();
+    public static Batches of(long timeMillis, List<Writes> batches) {
+      return new Batches(timeMillis, batches, false, Map.of());
     }
   }
+
+  /** Stored keys that the leader found to be of no more use. See {@link Sweeping}. */
+  @Variant(2)
+  record Sweep(@Tag(2) long timeMillis, @Tag(3) List<byte[]> keys) implements Step {}
 
   /** The point at which every replica takes its digest. */
   @Variant(3)
@@ -53,6 +60,17 @@ public sealed interface Step {
   @Variant(6)
   record Split(@Tag(2) Operation.Split order) implements Step {}
 
-  /** A user's key. */
-  record Name(@Tag(1) int namespace, @Tag(2) byte[] key) {}
+  /** The namespaces have changed. What was stored under a generation that has ended is deleted. */
+  @Variant(7)
+  record Adopt(@Tag(2) Tenants tenants) implements Step {}
+
+  /** What an account was found to lack, when the shard had these slots and this revision. */
+  @Variant(8)
+  record Recount(
+      @Tag(2) int namespace,
+      @Tag(3) SlotRange slots,
+      @Tag(4) long revision,
+      @Tag(5) long bytes,
+      @Tag(6) long entries)
+      implements Step {}
 }

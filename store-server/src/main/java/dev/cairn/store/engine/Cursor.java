@@ -2,13 +2,19 @@ package dev.cairn.store.engine;
 
 import org.jspecify.annotations.Nullable;
 
-/** A position in an unchanging, ordered view of the stored keys. */
+/**
+ * A position in an unchanging, ordered view of the stored keys. A move past either end gives null.
+ */
 public interface Cursor {
-  /** Moves to the first key at or after {@code from}, and gives it, or null at the end. */
+  /** Moves to the first key at or after {@code from}. */
   @Nullable Key seek(Key from);
 
-  /** Moves on by one key, and gives it, or null at the end. */
+  /** Moves to the last key of the span. */
+  @Nullable Key last();
+
   @Nullable Key next();
+
+  @Nullable Key previous();
 
   byte[] value();
 }

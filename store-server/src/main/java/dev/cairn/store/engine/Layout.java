@@ -1,111 +1,101 @@
 package dev.cairn.store.engine;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.key.SubRange;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Where everything is stored. Numbers are big-endian, so keys sort by each field in turn.
  *
  * <pre>
- * 'd' generation(4) slot(2) escaped key       an item
- * 's' shard(4) 0                              a shard's state
- * 's' shard(4) 1 client(8)                    a client's last results
- * 'x' generation(4) slot(2) expiry(8) key     the expiry index
+ * 'c' feed(4) slot(2) version(8)                            a change; at 0, the last one dropped
+ * 'd' generation(4) slot(2) key                             an item
+ * 'e' generation(4) slot(2) life(8) sub-key                 an element of a collection
+ * 'g' generation(4) slot(2) life(8)                         a collection whose elements are garbage
+ * 's' shard(4) 0                                            a shard's state
+ * 's' shard(4) 1 client(8)                                  a client's last results
+ * 'x' generation(4) slot(2) expiry(8) 0 key                 the expiry index
+ * 'x' generation(4) slot(2) expiry(8) 1 life(8) sub-key
  * </pre>
  *
- * <p>Escaping turns 00 into 00 FF and ends with 00 01. That keeps keys in order and makes none a
- * prefix of another, so a collection's elements can follow its key.
+ * <p>A collection's <i>life</i> is the version at which it was made. Deleting it deletes only its
+ * item, and the next collection under that key has another life.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is freshly allocated.
 public final class Layout {
-  private static final byte ITEM = 'd';
   private static final byte SHARD = 's';
-  private static final byte EXPIRY = 'x';
   private static final int STATE = 0;
   private static final int RETRY = 1;
-  private static final int SLOT_PREFIX_BYTES = 7;
   private static final int SHARD_PREFIX_BYTES = 6;
+  private static final int AFTER_NUMBER = Kind.PREFIX_BYTES + Long.BYTES;
 
   private Layout() {}
 
-  public static Key item(int namespace, int slot, byte[] key) {
-    int zeros = 0;
-    for (byte b : key) {
-      zeros += b == 0 ? 1 : 0;
-    }
-    ByteBuffer out = inSlot(ITEM, namespace, slot, key.length + zeros + 2);
-    if (zeros == 0) {
-      out.put(key);
-    } else {
-      for (byte b : key) {
-        out.put(b);
-        if (b == 0) {
-          out.put((byte) 0xFF);
-        }
-      }
-    }
-    return new Key(out.putShort((short) 1).array());
+  public static Key item(int generation, int slot, byte[] key) {
+    return new Key(Kind.ITEM.prefix(generation, slot, key.length).put(key).array());
   }
 
   /** The user's key within the key of an item. */
   public static byte[] itemKey(Key item) {
-    byte[] escaped = item.bytes();
-    byte[] key = new byte[escaped.length];
-    int length = 0;
-    for (int i = SLOT_PREFIX_BYTES; i < escaped.length - 2; i += escaped[i] == 0 ? 2 : 1) {
-      key[length++] = escaped[i];
-    }
-    return Arrays.copyOf(key, length);
+    return rest(item, Kind.PREFIX_BYTES);
   }
 
-  public static boolean isItem(Key key) {
-    return key.bytes()[0] == ITEM;
+  public static Key element(int generation, int slot, long life, byte[] subKey) {
+    return numbered(Kind.ELEMENT, generation, slot, life, subKey);
   }
 
-  public static Span items(int namespace, SlotRange slots) {
-    return inSlots(ITEM, namespace, slots);
+  public static byte[] subKey(Key element) {
+    return rest(element, AFTER_NUMBER);
   }
 
-  public static Key expiry(int namespace, int slot, long atMillis, byte[] key) {
-    ByteBuffer out = inSlot(EXPIRY, namespace, slot, Long.BYTES + key.length);
-    return new Key(out.putLong(atMillis).put(key).array());
+  public static Span elements(int generation, int slot, long life, SubRange range) {
+    Key from = element(generation, slot, life, requireNonNullElse(range.from(), Overlay.ABSENT));
+    Key before =
+        range.before() == null
+            ? element(generation, slot, life + 1, Overlay.ABSENT)
+            : element(generation, slot, life, range.before());
+    return new Span(from, before.compareTo(from) < 0 ? from : before);
   }
 
-  public static long expiryMillis(Key expiry) {
-    return ByteBuffer.wrap(expiry.bytes()).getLong(SLOT_PREFIX_BYTES);
+  public static Key garbage(int generation, int slot, long life) {
+    return numbered(Kind.GARBAGE, generation, slot, life, Overlay.ABSENT);
   }
 
-  /** The user's key within an entry of the expiry index. */
-  public static byte[] expiryKey(Key expiry) {
-    byte[] bytes = expiry.bytes();
-    return Arrays.copyOfRange(bytes, SLOT_PREFIX_BYTES + Long.BYTES, bytes.length);
+  public static Key change(int feed, int slot, long version) {
+    return numbered(Kind.CHANGE, feed, slot, version, Overlay.ABSENT);
   }
 
-  /** The expiry index of every shard. */
-  public static Span expiries() {
-    return ofKind(EXPIRY);
+  /** The entry of the expiry index for an item or an element. */
+  public static Key expiry(Key stored, long atMillis) {
+    int length = stored.bytes().length - Kind.PREFIX_BYTES;
+    return new Key(
+        Kind.EXPIRY
+            .prefix(Kind.generation(stored), Kind.slot(stored), Long.BYTES + 1 + length)
+            .putLong(atMillis)
+            .put((byte) (Kind.ITEM.has(stored) ? 0 : 1))
+            .put(stored.bytes(), Kind.PREFIX_BYTES, length)
+            .array());
   }
 
-  /** The namespace of an item or of an entry of the expiry index. */
-  public static int namespace(Key key) {
-    return ByteBuffer.wrap(key.bytes()).getInt(1);
+  /** The item or element that an entry of the expiry index stands for. */
+  public static Key expiring(Key expiry) {
+    byte[] rest = rest(expiry, AFTER_NUMBER + 1);
+    Kind kind = expiry.bytes()[AFTER_NUMBER] == 0 ? Kind.ITEM : Kind.ELEMENT;
+    return new Key(
+        kind.prefix(Kind.generation(expiry), Kind.slot(expiry), rest.length).put(rest).array());
   }
 
-  /** The slot of an item or of an entry of the expiry index. */
-  public static int slot(Key key) {
-    return ByteBuffer.wrap(key.bytes()).getChar(1 + Integer.BYTES);
-  }
-
-  /** The first key past all of the same kind and namespace. */
-  public static Key pastNamespace(Key key) {
-    return new Key(inSlot(key.bytes()[0], namespace(key), Slots.COUNT, 0).array());
+  /** What follows the slot: a change's version, an element's or garbage's life, or an expiry. */
+  public static long number(Key key) {
+    return ByteBuffer.wrap(key.bytes()).getLong(Kind.PREFIX_BYTES);
   }
 
   public static Key state(int shard) {
@@ -114,6 +104,10 @@ public final class Layout {
 
   public static Key retry(int shard, long client) {
     return new Key(inShard(shard, RETRY, Long.BYTES).putLong(client).array());
+  }
+
+  public static boolean isOfShard(Key key) {
+    return key.bytes()[0] == SHARD;
   }
 
   public static long client(Key retry) {
@@ -127,7 +121,7 @@ public final class Layout {
   /** The shards whose state is stored. */
   public static List<Integer> shards(Ordered stored) {
     return stored.read(
-        ofKind(SHARD),
+        Span.startingWith(SHARD),
         cursor -> {
           List<Integer> shards = new ArrayList<>();
           for (Key key = cursor.seek(state(0)); key != null; ) {
@@ -140,9 +134,9 @@ public final class Layout {
   }
 
   public static boolean belongsTo(ShardInfo shard, Key key) {
-    return key.bytes()[0] == SHARD
+    return isOfShard(key)
         ? ByteBuffer.wrap(key.bytes()).getInt(1) == shard.id()
-        : shard.slots().contains(slot(key));
+        : shard.slots().contains(Kind.slot(key));
   }
 
   /** Spans that hold all that is stored for a shard and nothing else, in order. */
@@ -156,47 +150,24 @@ public final class Layout {
   /** Spans that hold all that is stored for some slots and nothing else. */
   public static List<Span> spans(SlotRange slots, Ordered stored) {
     List<Span> spans = new ArrayList<>();
-    for (byte kind : new byte[] {ITEM, EXPIRY}) {
-      namespaces(kind, stored).forEach(namespace -> spans.add(inSlots(kind, namespace, slots)));
+    for (Kind kind : Kind.values()) {
+      kind.generations(stored).forEach(generation -> spans.add(kind.in(generation, slots)));
     }
     return spans;
   }
 
-  /** The namespaces that have items. */
-  public static List<Integer> namespaces(Ordered stored) {
-    return namespaces(ITEM, stored);
+  /** Spans that hold all that some slots store under one generation. */
+  public static List<Span> spans(SlotRange slots, int generation) {
+    return Stream.of(Kind.values()).map(kind -> kind.in(generation, slots)).toList();
   }
 
-  private static List<Integer> namespaces(byte kind, Ordered stored) {
-    Span all = ofKind(kind);
-    return stored.read(
-        all,
-        cursor -> {
-          List<Integer> namespaces = new ArrayList<>();
-          for (Key key = cursor.seek(all.from());
-              key != null;
-              key = cursor.seek(pastNamespace(key))) {
-            namespaces.add(namespace(key));
-          }
-          return namespaces;
-        });
+  private static Key numbered(Kind kind, int generation, int slot, long number, byte[] rest) {
+    return new Key(
+        kind.prefix(generation, slot, Long.BYTES + rest.length).putLong(number).put(rest).array());
   }
 
-  private static Span ofKind(byte kind) {
-    return new Span(new Key(new byte[] {kind}), new Key(new byte[] {(byte) (kind + 1)}));
-  }
-
-  private static Span inSlots(byte kind, int namespace, SlotRange slots) {
-    return new Span(
-        new Key(inSlot(kind, namespace, slots.first(), 0).array()),
-        new Key(inSlot(kind, namespace, slots.last() + 1, 0).array()));
-  }
-
-  private static ByteBuffer inSlot(byte kind, int namespace, int slot, int moreBytes) {
-    return ByteBuffer.allocate(SLOT_PREFIX_BYTES + moreBytes)
-        .put(kind)
-        .putInt(namespace)
-        .putChar((char) slot);
+  private static byte[] rest(Key key, int from) {
+    return Arrays.copyOfRange(key.bytes(), from, key.bytes().length);
   }
 
   private static ByteBuffer inShard(int shard, int part, int moreBytes) {

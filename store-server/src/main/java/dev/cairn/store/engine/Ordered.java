@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An unchanging view of the stored keys. */
 public interface Ordered {
-  /** Lends {@code reader} a cursor that ends with the span. */
+  /** Lends {@code reader} a cursor that keeps within the span. */
   <T extends @Nullable Object> T read(Span span, Function<Cursor, T> reader);
+
+  /** An empty value stands for none. */
+  byte[] get(Key key);
 }

@@ -27,7 +27,8 @@ public final class Holdings {
   private static final long MAX_GATHER_BYTES = 32 << 20;
 
   /** The threads that the shards share. */
-  public record Pools(Executor writers, Executor digesters, Executor flushers) {}
+  public record Pools(
+      Executor writers, Executor digesters, Executor flushers, Executor compactions) {}
 
   private final NavigableMap<Integer, ShardMachine> machines = new ConcurrentSkipListMap<>();
   private final Ldb ldb;
@@ -79,7 +80,7 @@ public final class Holdings {
     List<Span> spans = machine.data().delete();
     ldb.flush();
     machines.remove(machine.info().id());
-    return () -> spans.forEach(ldb::compact);
+    return () -> machine.data().compact(spans);
   }
 
   /**
@@ -109,7 +110,13 @@ public final class Holdings {
         };
     machines.put(
         id,
-        new ShardMachine(data, staging, new Digester(pools.digesters), pools.flushers, onChild));
+        new ShardMachine(
+            data,
+            staging,
+            new Digester(pools.digesters),
+            pools.flushers,
+            pools.compactions,
+            onChild));
     // A shard holds up to four times what it gathers, so all of them an eighth of the heap.
     gatherBytes =
         Math.min(MAX_GATHER_BYTES, Runtime.getRuntime().maxMemory() / 32 / machines.size());

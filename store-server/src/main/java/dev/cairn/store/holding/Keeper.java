@@ -88,10 +88,11 @@ public final class Keeper {
       }
     }
     holdings.all().forEach(this::start);
+    running.values().forEach(shard -> shard.upkeep().adopt(map.tenants()));
     for (Operation operation : map.operations()) {
       Shard shard = running.get(operation.group());
       if (shard != null && operation.action() instanceof Operation.Split split) {
-        shard.split(split);
+        shard.upkeep().split(split);
       }
     }
   }
@@ -117,7 +118,7 @@ public final class Keeper {
     int id = machine.info().id();
     LOG.info("Group {} has left this node, which deletes its replica", id);
     discarding.incrementAndGet();
-    running.remove(id);
+    withdraw(id);
     Tenancy log = replicas.stop(id);
     log.end();
     Runnable freeData = holdings.delete(machine);
@@ -129,6 +130,10 @@ public final class Keeper {
         });
   }
 
+  private void withdraw(int id) {
+    Optional.ofNullable(running.remove(id)).ifPresent(shard -> shard.upkeep().standDown());
+  }
+
   private void rebuild(ShardInfo shard, Members members) {
     if (holdings.get(shard.id()).isEmpty()) {
       holdings.addBlank(shard);
@@ -136,7 +141,7 @@ public final class Keeper {
     ShardMachine machine = holdings.get(shard.id()).orElse(null);
     if (machine != null && machine.members().epoch() < members.epoch()) {
       LOG.warn("Rebuilding shard {} from what this node holds of it", shard.id());
-      running.remove(shard.id());
+      withdraw(shard.id());
       holdings.refound(machine, replicas.stop(shard.id()), shard.with(members), clock.nowMillis());
     }
   }

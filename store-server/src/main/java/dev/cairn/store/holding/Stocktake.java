@@ -1,7 +1,9 @@
 package dev.cairn.store.holding;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.toMap;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.key.SlotRange;
@@ -41,9 +43,14 @@ public final class Stocktake {
     ShardInfo info = state.info();
     if (state.isBlank()) {
       measured.remove(info.slots());
-      return new StoreReport.Held(info, staging.arrivedBytes(info.id()), 0, true);
+      return new StoreReport.Held(info, staging.arrivedBytes(info.id()), 0, true, Map.of());
     }
     Sizes.Size size = measured.computeIfAbsent(info.slots(), sizes::of);
-    return new StoreReport.Held(info, size.bytes(), size.middleSlot(), false);
+    Map<Integer, Long> usage =
+        state.tenants().byId().values().stream()
+            .filter(tenant -> tenant.isCounted() && !tenant.cache())
+            .collect(
+                toMap(NamespaceInfo::generation, tenant -> state.account(tenant.id()).bytes()));
+    return new StoreReport.Held(info, size.bytes(), size.middleSlot(), false, usage);
   }
 }

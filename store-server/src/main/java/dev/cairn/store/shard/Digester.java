@@ -5,7 +5,7 @@ import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.store.command.Item;
 import dev.cairn.store.engine.Key;
-import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.storage.Contents;
 import dev.cairn.store.storage.ShardData;
 import java.nio.ByteBuffer;
@@ -70,7 +70,7 @@ public final class Digester {
                   .array());
           sha.update(pair.key());
           sha.update(pair.value());
-          if (Layout.isItem(new Key(pair.key()))
+          if (Kind.ITEM.has(new Key(pair.key()))
               && !new Item(pair.value()).isExpiredAt(timeMillis)) {
             keys++;
           }

@@ -2,16 +2,19 @@ package dev.cairn.store.shard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
-import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.store.command.Account;
+import dev.cairn.store.command.FeedReading;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.storage.ShardData;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,53 +24,86 @@ import java.util.function.IntFunction;
  * One batch of reads on a leader that has proved itself. If memory holds every key, it is answered
  * on the calling thread. Otherwise it waits for the pool, holding no results meanwhile.
  */
-record ReadBatch(List<Read> reads, ShardData data, Reading reading) {
+final class ReadBatch {
+  private final List<Read> reads;
+
+  private final ShardData data;
+  private final ShardState state;
+  private final NamespaceInfo tenant;
+  private final Reading reading;
+
+  ReadBatch(
+      List<Read> reads, ShardData data, ShardState state, NamespaceInfo tenant, long clockMillis) {
+    this.reads = reads;
+    this.data = data;
+    this.state = state;
+    this.tenant = tenant;
+    this.reading = new Reading(state, tenant, clockMillis);
+  }
+
+  boolean sawDueKey() {
+    return reading.sawDueKey();
+  }
+
   CompletableFuture<Reply> serve(Executor pool) {
-    ShardState state = data.state();
     Key[] keys = new Key[reads.size()];
-    boolean scans = false;
+    boolean plain = true;
     for (int i = 0; i < keys.length; i++) {
       int slot = reads.get(i).slot();
       if (!state.info().slots().contains(slot)) {
         return completedFuture(new Reply.Moved());
-      } else if (reads.get(i) instanceof Read.Get get) {
-        keys[i] = Layout.item(get.namespace(), slot, get.key());
+      } else if (reads.get(i) instanceof Read.Get get && get.subKey() == null) {
+        keys[i] = Layout.item(tenant.generation(), slot, get.key());
       } else {
-        scans = true;
+        plain = false;
       }
     }
-    byte[][] values = scans ? null : data.cached(keys);
+    byte[][] values = plain ? data.cached(keys) : null;
     if (values != null) {
-      return completedFuture(answer(state, i -> reading.get(values[i], state)));
+      return completedFuture(answer(i -> reading.get((Read.Get) reads.get(i), values[i])));
     }
-    return CompletableFuture.supplyAsync(
-        () ->
-            answer(
-                state,
-                i ->
-                    reads.get(i) instanceof Read.Scan scan
-                        ? scan(scan)
-                        : reading.get(data.get(keys[i]), state)),
-        pool);
+    return CompletableFuture.supplyAsync(() -> answer(i -> answer(reads.get(i))), pool);
   }
 
-  private Reply answer(ShardState before, IntFunction<Result> read) {
-    List<Result> results = new ArrayList<>(reads.size());
-    for (int bytes = 0; results.size() < reads.size() && bytes < Limits.FULL_BATCH_BYTES; ) {
-      Result result = read.apply(results.size());
-      results.add(result);
-      // A page ends the reply: several could pass the limit on a message's elements.
-      bytes += result instanceof Result.Page ? Limits.FULL_BATCH_BYTES : result.sizeBytes();
-    }
+  private Reply answer(IntFunction<Result> read) {
+    List<Result> results = Reading.answerSome(reads, read);
     // Slots that were given up meanwhile may have been read from under another replica, or none.
-    return data.holds(before.info().slots())
-        ? new Reply.Served(results, data.state().timeMillis())
+    return data.holds(state.info().slots())
+        ? Reply.Served.of(results, data.state().timeMillis())
         : new Reply.Moved();
   }
 
-  private Result scan(Read.Scan scan) {
+  private Result answer(Read read) {
+    SlotRange slots = state.info().slots();
+    if (read instanceof Read.Changes changes) {
+      return changes(changes);
+    } else if (read instanceof Read.Usage) {
+      Account account = state.account(tenant.id());
+      return new Result.Usage(
+          account.exact() ? account.bytes() : data.estimateBytes(tenant.generation()),
+          account.exact(),
+          slots.last());
+    }
+    return reading.answer(read, data);
+  }
+
+  private Result changes(Read.Changes asked) {
+    if (tenant.feed() == 0 || (asked.feed() != 0 && asked.feed() != tenant.feed())) {
+      return new Result.Refused(asked.feed() == 0 ? Refusal.NO_FEED : Refusal.FEED_REPLACED);
+    }
+    FeedReading page = new FeedReading(asked, tenant.feed(), state.info().slots());
+    if (asked.after() == Read.Changes.NOW) {
+      return page.inOrder(List.of(), state.lastVersion());
+    }
+    Result recent = data.tail().read(page, asked.after());
+    if (recent != null) {
+      return recent;
+    }
     try (ShardData.Frozen frozen = data.freeze()) {
-      return reading.scan(scan, frozen.state(), frozen.stored());
+      // If the feed has just ended, its changes are gone, which must not pass for there being none.
+      return frozen.state().tenants().revision() == state.tenants().revision()
+          ? page.bySlot(frozen.stored(), frozen.state().lastVersion())
+          : page.inOrder(List.of(), asked.after());
     }
   }
 }

@@ -1,69 +1,132 @@
 package dev.cairn.store.shard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cairn.consensus.raft.Replica;
 import dev.cairn.consensus.time.ClusterClock;
 import dev.cairn.protocol.cluster.Digests;
-import dev.cairn.protocol.cluster.Operation;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Reads;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
+import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.store.cache.CacheSpace;
+import dev.cairn.store.cache.Caches;
 import dev.cairn.store.command.Applied;
-import dev.cairn.store.command.Garbage;
-import dev.cairn.store.command.Reading;
+import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.engine.Layout;
+import dev.cairn.store.feed.Waiters;
+import dev.cairn.store.limit.Limiter;
 import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.ShardData;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What a shard's replica does for clients, and by itself, while it leads. Thread-safe. */
+/** What a shard's replica does for clients while it leads. Thread-safe. */
 public final class Shard {
-  private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
+  /**
+   * What the shards of a node share.
+   *
+   * @param readers for reads from disk
+   * @param caches the number of cache namespaces that they hold together
+   * @param fetchMap has the node ask for the map soon
+   */
+  public record Parts(
+      ClusterClock clock,
+      DiskRoom room,
+      Limiter limiter,
+      Executor readers,
+      Executor counters,
+      AtomicInteger caches,
+      Runnable fetchMap) {}
 
   private final ShardMachine machine;
   private final ShardData data;
   private final Replica<Step, Applied> replica;
+  private final Parts parts;
   private final ClusterClock clock;
-  private final Executor readers;
   private final WriteQueue writes;
-  private final Garbage garbage = new Garbage();
-  private CompletableFuture<?> splitting = completedFuture(true);
+  private final Caches caches;
+  private final Upkeep upkeep;
 
-  /** A shard whose reads from disk run on {@code readers}. */
-  public Shard(
-      ShardMachine machine,
-      Replica<Step, Applied> replica,
-      ClusterClock clock,
-      DiskRoom room,
-      Executor readers) {
+  public Shard(ShardMachine machine, Replica<Step, Applied> replica, Parts parts) {
     this.machine = machine;
     this.data = machine.data();
     this.replica = replica;
-    this.clock = clock;
-    this.readers = readers;
-    this.writes = new WriteQueue(replica, clock, room);
+    this.parts = parts;
+    this.clock = parts.clock;
+    this.writes =
+        new WriteQueue(
+            replica, clock, parts.room, () -> parts.limiter.bytesElsewhere(data.state()));
+    this.caches = new Caches(parts.caches);
+    this.upkeep = new Upkeep(machine, replica, caches, parts);
   }
 
   public Replica<Step, Applied> replica() {
     return replica;
   }
 
-  public CompletableFuture<Reply> write(Writes batch) {
-    return leads() ? writes.write(batch) : redirect();
+  public Upkeep upkeep() {
+    return upkeep;
   }
 
-  public CompletableFuture<Reply> read(List<Read> reads) {
+  /** Its slots if it leads, and otherwise 0. */
+  public int ledSlots() {
+    return replica.isLeader() ? machine.info().slots().size() : 0;
+  }
+
+  public CompletableFuture<Reply> write(Writes batch) {
     if (!leads()) {
       return redirect();
     }
-    return replica
-        .confirmLeadership()
-        .thenCompose(confirmed -> confirmed ? serve(reads) : redirect());
+    NamespaceInfo tenant = tenant(batch.namespace(), 0);
+    if (tenant == null) {
+      return writeToDropped(batch);
+    }
+    return parts.limiter.admit(
+        tenant,
+        batch.commands(),
+        clock.nowMillis(),
+        count ->
+            tenant.cache()
+                ? confirmed(() -> writeCache(batch.first(count)))
+                : writes.write(batch.first(count)));
+  }
+
+  public CompletableFuture<Reply> read(Reads batch) {
+    if (!leads()) {
+      return redirect();
+    }
+    List<Read> reads = batch.commands();
+    Read first = reads.get(0);
+    NamespaceInfo tenant =
+        tenant(batch.namespace(), first instanceof Read.Usage usage ? usage.revision() : 0);
+    if (tenant == null || first instanceof Read.Usage) {
+      return confirmed(
+          () ->
+              serve(batch.namespace(), tenant == null ? reads : List.of(first), clock.nowMillis()));
+    }
+    return parts.limiter.admit(
+        tenant,
+        reads,
+        clock.nowMillis(),
+        count ->
+            first.waits()
+                ? await(tenant, first)
+                : confirmed(() -> serve(tenant.id(), reads.subList(0, count), clock.nowMillis())));
   }
 
   /** Has every replica take its digest, and gives the index at which they do. */
@@ -71,62 +134,108 @@ public final class Shard {
     return replica.propose(new Step.Digest()).thenApply(applied -> applied.state().appliedIndex());
   }
 
-  /**
-   * Starts a split, unless it is under way or out of date. The new shard cannot serve until all
-   * before it is flushed, so that is done beforehand: once for the bulk, and again for what came
-   * meanwhile.
-   */
-  public synchronized void split(Operation.Split order) {
-    if (replica.isLeader() && splitting.isDone() && order.epoch() == machine.info().epoch()) {
-      LOG.info("Group {} prepares to split", machine.info().id());
-      splitting =
-          flushEverywhere()
-              .thenCompose(done -> flushEverywhere())
-              .thenComposeAsync(done -> replica.proposeDivision(new Step.Split(order)), readers);
-    }
-  }
-
-  /** Waits only for this replica, and trusts the others to be about as quick. */
-  private CompletableFuture<Void> flushEverywhere() {
-    return replica.propose(new Step.Flush()).thenCompose(applied -> machine.flush());
-  }
-
   public Digests.Digest digestAt(long index) {
     return machine.digester().fetch(index);
   }
 
   /**
-   * Frees the space of some of what has expired. Blocks, and is for one thread at a time.
-   *
-   * @return whether there was so much that it is worth going on at once
+   * A namespace, or null if it has been dropped. The caller is to try again if it knows of later
+   * ones.
    */
-  public boolean sweep() {
-    if (!leads()) {
-      return false;
+  private @Nullable NamespaceInfo tenant(int id, long revision) {
+    Tenants known = data.state().tenants();
+    if (id > known.lastNumber() || revision > known.revision()) {
+      parts.fetchMap.run();
+      throw new CallException(
+          Fault.BUSY,
+          "shard " + machine.info().id() + " has yet to hear of a change to the namespaces");
     }
-    Step.Sweep sweep;
-    try (ShardData.Frozen frozen =
-        data.state().expiringKeys() > 0 ? data.freeze() : data.freezeWritten()) {
-      sweep = garbage.search(frozen.state(), frozen.stored(), clock.nowMillis());
-    }
-    return sweep.size() > 0
-        && replica.propose(sweep).handle((applied, error) -> error == null).join()
-        && sweep.size() >= Garbage.MAX_STEPS / 16;
+    return known.byId().get(id);
+  }
+
+  /** The wait begins before the first look, so that no change falls between the two. */
+  private CompletableFuture<Reply> await(NamespaceInfo tenant, Read read) {
+    CompletableFuture<Boolean> woken =
+        machine
+            .waiters()
+            .on(
+                read instanceof Read.Await await
+                    ? Layout.item(tenant.generation(), read.slot(), await.key())
+                    : Waiters.signalOf(tenant.feed()));
+    Supplier<CompletableFuture<Reply>> look =
+        () -> confirmed(() -> serve(tenant.id(), List.of(read), clock.nowMillis()));
+    return look.get()
+        .thenCompose(
+            reply -> {
+              Result result = reply instanceof Reply.Served served ? served.results().get(0) : null;
+              if (result instanceof Result.Found found && found.expiresAtMillis() != 0) {
+                var unused =
+                    woken.completeOnTimeout(
+                        false,
+                        Math.min(Read.WAIT_MILLIS, found.expiresAtMillis() - clock.nowMillis() + 1),
+                        MILLISECONDS);
+              }
+              boolean noNews =
+                  result instanceof Result.Found
+                      || (result instanceof Result.Changes page
+                          && page.changes().isEmpty()
+                          && !page.bySlot()
+                          && page.nextSlot() > ((Read.Changes) read).slots().last()
+                          && page.horizon() >= data.state().lastVersion());
+              return noNews
+                  ? woken.thenComposeAsync(any -> look.get(), parts.readers)
+                  : completedFuture(reply);
+            })
+        .whenComplete((reply, error) -> woken.complete(false));
   }
 
   /** A key that is seen to expire must stay so under any later leader, so the time goes first. */
-  private CompletableFuture<Reply> serve(List<Read> reads) {
-    Reading first = new Reading(clock.nowMillis());
-    return new ReadBatch(reads, data, first)
-        .serve(readers)
+  private CompletableFuture<Reply> serve(int namespace, List<Read> reads, long clockMillis) {
+    ShardState state = data.state();
+    NamespaceInfo tenant = state.tenant(namespace);
+    if (tenant == null) {
+      return completedFuture(
+          Reply.Served.of(
+              Collections.nCopies(reads.size(), new Result.Refused(Refusal.NO_NAMESPACE)),
+              state.timeMillis()));
+    } else if (tenant.cache()) {
+      return inCache(state, tenant, cache -> cache.read(reads, state, clock.nowMillis()));
+    }
+    ReadBatch batch = new ReadBatch(reads, data, state, tenant, clockMillis);
+    return batch
+        .serve(parts.readers)
         .thenCompose(
             reply ->
-                first.sawDueKey()
-                    ? writes
-                        .tick()
-                        .thenCompose(
-                            ticked -> new ReadBatch(reads, data, new Reading(0)).serve(readers))
+                batch.sawDueKey()
+                    ? writes.tick().thenCompose(ticked -> serve(namespace, reads, 0))
                     : completedFuture(reply));
+  }
+
+  private CompletableFuture<Reply> writeCache(Writes batch) {
+    ShardState state = data.state();
+    NamespaceInfo tenant = state.tenant(batch.namespace());
+    return tenant == null
+        ? writeToDropped(batch)
+        : inCache(state, tenant, cache -> cache.write(batch, state, clock.nowMillis()));
+  }
+
+  /** Only a retry table can say that it was not applied before, and that of a cache is gone. */
+  private CompletableFuture<Reply> writeToDropped(Writes batch) {
+    return batch.incarnation() == 0
+        ? writes.write(batch)
+        : completedFuture(new Reply.Forgotten(clock.nowMillis(), 0));
+  }
+
+  private CompletableFuture<Reply> inCache(
+      ShardState state, NamespaceInfo tenant, Function<CacheSpace, Reply> work) {
+    CacheSpace cache = caches.of(replica.ledTerm(), state, tenant, clock.nowMillis());
+    return cache == null ? redirect() : completedFuture(work.apply(cache));
+  }
+
+  private CompletableFuture<Reply> confirmed(Supplier<CompletableFuture<Reply>> work) {
+    return replica
+        .confirmLeadership()
+        .thenCompose(confirmed -> confirmed ? work.get() : redirect());
   }
 
   private boolean leads() {

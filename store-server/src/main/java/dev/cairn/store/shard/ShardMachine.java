@@ -8,6 +8,7 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.feed.Waiters;
 import dev.cairn.store.storage.Contents;
 import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.storage.Staging;
@@ -20,7 +21,9 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
   private final ShardData data;
   private final Staging staging;
   private final Digester digester;
-  private final Executor background;
+  private final Waiters waiters = new Waiters();
+  private final Executor flushers;
+  private final Executor compactions;
   private final Consumer<ShardData> onChild;
   private volatile CompletableFuture<Void> flush = completedFuture(null);
 
@@ -29,12 +32,14 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
       ShardData data,
       Staging staging,
       Digester digester,
-      Executor background,
+      Executor flushers,
+      Executor compactions,
       Consumer<ShardData> onChild) {
     this.data = data;
     this.staging = staging;
     this.digester = digester;
-    this.background = background;
+    this.flushers = flushers;
+    this.compactions = compactions;
     this.onChild = onChild;
   }
 
@@ -44,6 +49,10 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
 
   public ShardInfo info() {
     return data.state().info();
+  }
+
+  Waiters waiters() {
+    return waiters;
   }
 
   Digester digester() {
@@ -68,10 +77,16 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
   @Override
   public Applied apply(long index, Step step) {
     Applied applied = data.apply(step, index, onChild);
-    if (step instanceof Step.Digest) {
+    waiters.wake(applied.changes().keySet(), data.tail().add(applied));
+    if (step instanceof Step.Adopt || step instanceof Step.Split) {
+      waiters.wakeAll();
+    }
+    if (!applied.cleared().isEmpty()) {
+      compactions.execute(() -> data.compact(applied.cleared()));
+    } else if (step instanceof Step.Digest) {
       digester.start(data.freeze());
     } else if (step instanceof Step.Flush) {
-      flush = CompletableFuture.runAsync(data::persist, background);
+      flush = CompletableFuture.runAsync(data::persist, flushers);
     }
     return applied;
   }

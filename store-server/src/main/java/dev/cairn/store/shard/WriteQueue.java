@@ -1,6 +1,7 @@
 package dev.cairn.store.shard;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.consensus.raft.Replica;
 import dev.cairn.consensus.time.ClusterClock;
@@ -14,9 +15,11 @@ import dev.cairn.store.storage.DiskRoom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +37,19 @@ final class WriteQueue {
   private final Replica<Step, Applied> replica;
   private final ClusterClock clock;
   private final DiskRoom room;
+  private final Supplier<Map<Integer, Long>> bytesElsewhere;
   private final Queue<Waiting> queue = new ArrayDeque<>();
   private boolean entryOut;
 
-  WriteQueue(Replica<Step, Applied> replica, ClusterClock clock, DiskRoom room) {
+  WriteQueue(
+      Replica<Step, Applied> replica,
+      ClusterClock clock,
+      DiskRoom room,
+      Supplier<Map<Integer, Long>> bytesElsewhere) {
     this.replica = replica;
     this.clock = clock;
     this.room = room;
+    this.bytesElsewhere = bytesElsewhere;
   }
 
   CompletableFuture<Reply> write(Writes batch) {
@@ -72,7 +81,8 @@ final class WriteQueue {
       List<Writes> batches = new ArrayList<>(packed.size());
       packed.stream().map(Waiting::batch).filter(Objects::nonNull).forEach(batches::add);
       CompletableFuture<Applied> entry =
-          replica.propose(new Step.Batches(clock.nowMillis(), batches, room.isLow()));
+          replica.propose(
+              new Step.Batches(clock.nowMillis(), batches, room.isLow(), bytesElsewhere(batches)));
       boolean failedAtOnce = entry.isDone();
       var unused =
           entry.whenComplete(
@@ -86,6 +96,17 @@ final class WriteQueue {
         return;
       }
     }
+  }
+
+  private Map<Integer, Long> bytesElsewhere(List<Writes> batches) {
+    Map<Integer, Long> all = bytesElsewhere.get();
+    return all.isEmpty()
+        ? all
+        : batches.stream()
+            .map(Writes::namespace)
+            .distinct()
+            .filter(all::containsKey)
+            .collect(toMap(id -> id, all::get));
   }
 
   private synchronized List<Waiting> take() {

@@ -1,10 +1,13 @@
 package dev.cairn.store.storage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.store.engine.Cursor;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -113,7 +116,7 @@ public final class Ldb implements AutoCloseable {
   }
 
   /** Frees the space of what was deleted in a span. Blocks. */
-  public void compact(Span span) {
+  void compact(Span span) {
     try {
       rocks.compact(span.from().bytes(), span.before().bytes());
     } catch (DiskException e) {
@@ -191,6 +194,23 @@ public final class Ldb implements AutoCloseable {
       return read(span, false, reader);
     }
 
+    @Override
+    public synchronized byte[] get(Key key) {
+      requireOpen();
+      return use(
+          db -> {
+            try (ReadOptions options = new ReadOptions().setSnapshot(snapshot)) {
+              return requireNonNullElse(db.get(options, key.bytes()), Overlay.ABSENT);
+            }
+          });
+    }
+
+    private void requireOpen() {
+      if (closed) {
+        throw new IllegalStateException("the view is closed");
+      }
+    }
+
     /** As {@link #read}, for a long stretch that is not worth a place in the cache. */
     <T extends @Nullable Object> T readThrough(Span span, Function<Cursor, T> reader) {
       return read(span, true, reader);
@@ -198,15 +218,15 @@ public final class Ldb implements AutoCloseable {
 
     private synchronized <T extends @Nullable Object> T read(
         Span span, boolean bulk, Function<Cursor, T> reader) {
-      if (closed) {
-        throw new IllegalStateException("the view is closed");
-      }
+      requireOpen();
       return use(
           db -> {
-            try (Slice end = new Slice(span.before().bytes());
+            try (Slice start = new Slice(span.from().bytes());
+                Slice end = new Slice(span.before().bytes());
                 ReadOptions options =
                     new ReadOptions()
                         .setSnapshot(snapshot)
+                        .setIterateLowerBound(start)
                         .setIterateUpperBound(end)
                         .setFillCache(!bulk)
                         .setReadaheadSize(bulk ? BULK_READ_BYTES : 0);
@@ -244,6 +264,16 @@ public final class Ldb implements AutoCloseable {
     @Override
     public @Nullable Key next() {
       return ended ? null : move(iterator::next);
+    }
+
+    @Override
+    public @Nullable Key last() {
+      return ended ? null : move(iterator::seekToLast);
+    }
+
+    @Override
+    public @Nullable Key previous() {
+      return ended ? null : move(iterator::prev);
     }
 
     @Override

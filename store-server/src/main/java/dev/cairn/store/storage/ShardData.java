@@ -10,14 +10,19 @@ import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Ordered;
+import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
+import dev.cairn.store.feed.FeedTail;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +39,7 @@ import org.jspecify.annotations.Nullable;
  * gathered writes, then those on their way to LDB, then LDB. It fills the cache under the monitor,
  * and only if no write to the key can have passed it. In every layer an empty value means deleted.
  */
-public final class ShardData {
-  private static final byte[] ABSENT = {};
+public final class ShardData implements Engine {
 
   /** The state, with the changes that have yet to reach the other layers. */
   private record Published(ShardState state, Map<Key, byte[]> changes) {}
@@ -50,6 +54,7 @@ public final class ShardData {
 
   private final Ldb ldb;
   private final Mdb mdb;
+  private final FeedTail tail;
   private final Executor background;
   private final LongSupplier gatherBytes;
 
@@ -77,6 +82,7 @@ public final class ShardData {
     this.gatherBytes = gatherBytes;
     this.published = new Published(state, Map.of());
     this.written = state;
+    this.tail = new FeedTail(state.lastVersion());
   }
 
   /** Stores a shard that holds nothing. */
@@ -88,12 +94,17 @@ public final class ShardData {
     return published.state;
   }
 
+  public FeedTail tail() {
+    return tail;
+  }
+
   /** Whether these are still exactly its slots. */
   public boolean holds(SlotRange slots) {
     return !deleted && state().info().slots().equals(slots);
   }
 
   /** A key's value, from whichever layer has it. Blocks. The state is to be read first. */
+  @Override
   public byte[] get(Key key) {
     byte[] changed = published.changes.get(key);
     return changed != null ? changed : load(key);
@@ -118,30 +129,12 @@ public final class ShardData {
 
   /** Applies an entry. If that is a split, {@code onChild} gets the new shard. */
   public Applied apply(Step step, long index, Consumer<ShardData> onChild) {
-    Map<Key, byte[]> changes = new HashMap<>();
-    Engine engine =
-        new Engine() {
-          @Override
-          public byte @Nullable [] get(Key key) {
-            byte[] changed = changes.get(key);
-            byte[] value = changed != null ? changed : load(key);
-            return value.length == 0 ? null : value;
-          }
-
-          @Override
-          public void put(Key key, byte[] value) {
-            changes.put(key, value);
-          }
-
-          @Override
-          public void delete(Key key) {
-            changes.put(key, ABSENT);
-          }
-        };
-    Applied applied = Applied.of(step, index, state(), engine);
+    Applied applied = Applied.of(step, index, state(), this);
     if (applied.child() != null) {
       divide(applied.state(), applied.child(), onChild);
-    } else if (publish(applied.state(), changes) >= 2 * gatherBytes.getAsLong()) {
+    } else if (!applied.cleared().isEmpty()) {
+      clear(applied.cleared(), applied.state());
+    } else if (publish(applied.state(), applied.changes()) >= 2 * gatherBytes.getAsLong()) {
       drain(); // LDB is not keeping up, so the log waits for it.
     }
     return applied;
@@ -165,6 +158,25 @@ public final class ShardData {
       drain();
       return freezeWritten();
     }
+  }
+
+  @Override
+  public <T extends @Nullable Object> T look(Function<Ordered, T> reader) {
+    try (Frozen frozen = freeze()) {
+      return reader.apply(frozen.stored);
+    }
+  }
+
+  /** About what a namespace takes on disk here. Blocks. */
+  public long estimateBytes(int generation) {
+    drain();
+    return ldb.estimateBytes(Layout.spans(state().info().slots(), generation));
+  }
+
+  /** Frees the space of what has been cleared. Blocks. */
+  public void compact(List<Span> cleared) {
+    ldb.flush();
+    cleared.forEach(ldb::compact);
   }
 
   /** The shard as far as it has reached LDB. Blocks. */
@@ -207,6 +219,19 @@ public final class ShardData {
         });
   }
 
+  /** What the cache has of it can never be asked for again, and so is left to age. */
+  private void clear(List<Span> spans, ShardState state) {
+    synchronized (writing) {
+      drain();
+      // Readers turn from the old generation first, or one could take its remains for all there is.
+      synchronized (this) {
+        written = state;
+        published = new Published(state, Map.of());
+      }
+      ldb.write(spans, List.of(stateEntry(state)));
+    }
+  }
+
   /** The data stays where it is, in LDB and in the cache. One write gives it two owners. */
   private void divide(ShardState parent, ShardState child, Consumer<ShardData> onChild) {
     synchronized (writing) {
@@ -236,6 +261,7 @@ public final class ShardData {
         ShardInfo shard = state().info();
         mdb.evict(key -> Layout.belongsTo(shard, key));
         written = replacement.get();
+        tail.restartAt(written.lastVersion());
         published = new Published(written, Map.of());
       }
     }
@@ -249,7 +275,7 @@ public final class ShardData {
       byte[] value = change.getValue();
       byte[] old = gathered.put(key, value);
       gatheredBytes += old == null ? Mdb.weight(key, value) : value.length - old.length;
-      if (itemsCached || !Layout.isItem(key)) {
+      if (itemsCached || !Kind.ITEM.has(key)) {
         mdb.refresh(key, value);
       }
     }
@@ -304,12 +330,12 @@ public final class ShardData {
         value = gathered.getOrDefault(key, leaving.get(key));
       }
       if (value == null) {
-        value = requireNonNullElse(ldb.get(key), ABSENT);
+        value = requireNonNullElse(ldb.get(key), Overlay.ABSENT);
       }
       synchronized (this) {
         if (gathered == gatheredBefore && !deleted && Layout.belongsTo(state().info(), key)) {
           mdb.fill(key, gathered.getOrDefault(key, value));
-          itemsCached |= Layout.isItem(key);
+          itemsCached |= Kind.ITEM.has(key);
         }
         if (replacements == replacementsBefore) {
           return value;

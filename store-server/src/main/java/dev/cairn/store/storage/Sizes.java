@@ -1,8 +1,12 @@
 package dev.cairn.store.storage;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Kind;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Estimates of what shards take on disk, from LDB's own tables. They block, briefly. */
 public record Sizes(Ldb ldb) {
@@ -13,7 +17,11 @@ public record Sizes(Ldb ldb) {
   public record Size(SlotRange slots, long bytes, int middleSlot) {}
 
   public Size of(SlotRange slots) {
-    List<Integer> namespaces = ldb.look(Layout::namespaces);
+    Map<Kind, List<Integer>> namespaces =
+        ldb.look(
+            stored ->
+                Stream.of(Kind.values())
+                    .collect(toMap(kind -> kind, kind -> kind.generations(stored))));
     long bytes = bytes(namespaces, slots);
     if (bytes < MIN_WEIGHED_BYTES) {
       return new Size(slots, bytes, slots.first() + slots.size() / 2);
@@ -30,8 +38,12 @@ public record Sizes(Ldb ldb) {
     return new Size(slots, bytes, low);
   }
 
-  private long bytes(List<Integer> namespaces, SlotRange slots) {
+  private long bytes(Map<Kind, List<Integer>> namespaces, SlotRange slots) {
     return ldb.estimateBytes(
-        namespaces.stream().map(namespace -> Layout.items(namespace, slots)).toList());
+        namespaces.entrySet().stream()
+            .flatMap(
+                kind ->
+                    kind.getValue().stream().map(generation -> kind.getKey().in(generation, slots)))
+            .toList());
   }
 }

@@ -1,12 +1,11 @@
 package dev.cairn.store.command;
 
-import static dev.cairn.store.storage.TestShard.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
-import dev.cairn.protocol.data.Writes;
+import dev.cairn.store.engine.Layout;
 import dev.cairn.store.storage.TestShard;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -17,8 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RetriesTest {
-  private static final Write INCREMENT =
-      new Write.Add(1, bytes("n"), 1, 0, Long.MIN_VALUE, Long.MAX_VALUE, null);
+  private static final Write INCREMENT = TestShard.increment("n", 1);
 
   @AutoClose private TestShard shard;
   private long sentMillis;
@@ -52,11 +50,11 @@ class RetriesTest {
     sentMillis += 60_000; // The client's estimate of the time is ahead.
     send(7, 1);
     shard.nowMillis = sentMillis + Retries.KEEP_MILLIS - 1;
-    shard.apply(new Step.Sweep(shard.nowMillis, List.of(), List.of(7L)));
+    shard.apply(new Step.Sweep(shard.nowMillis, List.of(Layout.retry(1, 7).bytes())));
     assertThat(counts(send(7, 1))).containsExactly(1L);
 
     shard.nowMillis++;
-    shard.apply(new Step.Sweep(shard.nowMillis, List.of(), List.of(7L)));
+    shard.apply(new Step.Sweep(shard.nowMillis, List.of(Layout.retry(1, 7).bytes())));
     assertThat(shard.stored()).as("the counter and the state").hasSize(2);
     assertThat(send(7, 1)).isInstanceOf(Reply.Forgotten.class);
     assertThat(shard.text("n")).isEqualTo("1");
@@ -64,13 +62,8 @@ class RetriesTest {
 
   private Reply send(long client, long... numbers) {
     return shard.send(
-        new Writes(
-            1,
-            client,
-            numbers,
-            Collections.nCopies(numbers.length, INCREMENT),
-            sentMillis,
-            sentMillis));
+        TestShard.batch(
+            1, client, sentMillis, Collections.nCopies(numbers.length, INCREMENT), numbers));
   }
 
   private static List<Long> counts(Reply reply) {

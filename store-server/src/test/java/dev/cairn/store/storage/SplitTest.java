@@ -1,8 +1,8 @@
 package dev.cairn.store.storage;
 
-import static dev.cairn.store.storage.TestShard.bytes;
+import static dev.cairn.store.storage.TestShard.increment;
 import static dev.cairn.store.storage.TestShard.put;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.cairn.store.storage.TestShard.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,12 +12,8 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
-import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.protocol.key.Slots;
-import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.Step;
-import dev.cairn.store.engine.Layout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,19 +69,14 @@ class SplitTest {
   @Test
   void bothHalvesRememberABatchThatIsRetriedInTwoParts() {
     parent.send(
-        new Writes(
-            1,
-            7,
-            new long[] {1, 2},
-            List.of(increment("{b}n"), increment("{foo}n")),
-            parent.nowMillis,
-            parent.nowMillis));
+        TestShard.batch(
+            1, 7, parent.nowMillis, List.of(increment("{b}n", 1), increment("{foo}n", 1)), 1, 2));
 
     ShardData child = split();
 
-    var first = new Reply.Served(List.of(new Result.Counted(1, true)), parent.nowMillis);
-    assertThat(send(child, 7, 2, increment("{foo}n"))).isEqualTo(first);
-    assertThat(send(parent.data, 7, 1, increment("{b}n"))).isEqualTo(first);
+    var first = Reply.Served.of(List.of(new Result.Counted(1, true)), parent.nowMillis);
+    assertThat(send(child, 7, 2, increment("{foo}n", 1))).isEqualTo(first);
+    assertThat(send(parent.data, 7, 1, increment("{b}n", 1))).isEqualTo(first);
   }
 
   @Test
@@ -143,26 +134,10 @@ class SplitTest {
 
   private Reply send(ShardData shard, long client, long number, Write write) {
     long now = parent.nowMillis;
-    var batch =
-        new Writes(
-            shard.state().info().id(), client, new long[] {number}, List.of(write), now, now);
+    var batch = TestShard.batch(shard.state().info().id(), client, now, List.of(write), number);
     return shard
-        .apply(
-            new Step.Batches(now, List.of(batch), false),
-            shard.state().appliedIndex() + 1,
-            none -> {})
+        .apply(Step.Batches.of(now, List.of(batch)), shard.state().appliedIndex() + 1, none -> {})
         .replies()
         .get(0);
-  }
-
-  private static String text(ShardData shard, String key) {
-    byte[] stored = shard.get(Layout.item(1, Slots.of(bytes(key)), bytes(key)));
-    return new Reading(0).get(stored, shard.state()) instanceof Result.Found found
-        ? new String(found.value(), UTF_8)
-        : null;
-  }
-
-  private static Write increment(String key) {
-    return new Write.Add(1, bytes(key), 1, 0, Long.MIN_VALUE, Long.MAX_VALUE, null);
   }
 }

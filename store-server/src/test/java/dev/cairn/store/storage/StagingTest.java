@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.data.Expiry;
 import dev.cairn.protocol.data.Write;
-import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
@@ -42,12 +42,16 @@ class StagingTest {
     follower = new TestShard(directory.resolve("follower"), LOW, Runnable::run);
     follower.write(put("{b}changed", "old"));
     follower.write(put("{b}deleted", "old"));
+    follower.use(false, Map.of(NamespaceSetting.CHANGES, 1_000L));
     follower.write(
-        new Write.Put(5, bytes("{b}elsewhere"), bytes("old"), Write.ANY, new Expiry.After(9)));
+        new Write.Put(
+            bytes("{b}elsewhere"), bytes("sub"), bytes("old"), Write.ANY, new Expiry.After(9)));
     leader.write(put("{b}changed", "new"));
     for (int i = 0; i < 5; i++) {
+      leader.use(false, Map.of());
       leader.write(
-          new Write.Put(i, bytes("{b}large"), new byte[700_000], Write.ANY, new Expiry.After(9)));
+          new Write.Put(
+              bytes("{b}large"), null, new byte[700_000], Write.ANY, new Expiry.After(9)));
     }
   }
 
@@ -57,8 +61,7 @@ class StagingTest {
     ShardData neighbour =
         new ShardData(ShardState.empty(HIGH), follower.ldb, new Mdb(0), Runnable::run, () -> 1);
     neighbour.apply(
-        new Step.Batches(
-            1, List.of(new Writes(2, 1, new long[1], List.of(put("foo", "kept")), 1, 1)), false),
+        Step.Batches.of(1, List.of(TestShard.batch(2, 1, 1, List.of(put("foo", "kept")), 1))),
         2,
         none -> {});
     assertThat(follower.text("{b}changed")).isEqualTo("old");
@@ -71,7 +74,7 @@ class StagingTest {
     assertThat(follower.text("{b}changed")).isEqualTo("new");
     assertThat(follower.text("{b}deleted")).isNull();
     assertThat(follower.stored()).isEqualTo(leader.stored());
-    assertThat(follower.text("foo")).isEqualTo("kept");
+    assertThat(TestShard.text(follower.data, "foo")).isEqualTo("kept");
     assertThat(directory.resolve("follower/staging")).isEmptyDirectory();
   }
 

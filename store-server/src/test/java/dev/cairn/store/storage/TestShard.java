@@ -3,7 +3,11 @@ package dev.cairn.store.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cairn.protocol.cluster.Members;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.Tenants;
+import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
@@ -11,11 +15,10 @@ import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.Garbage;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
-import dev.cairn.store.engine.Key;
-import dev.cairn.store.engine.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.rocksdb.RocksDB;
 
@@ -37,6 +41,9 @@ public final class TestShard implements AutoCloseable {
 
   /** The time on the next entry. */
   public long nowMillis = 1_000_000_000;
+
+  /** Where writes and reads go. */
+  public int namespace = NamespaceInfo.DEFAULT_ID;
 
   private long lastNumber;
 
@@ -63,47 +70,84 @@ public final class TestShard implements AutoCloseable {
   }
 
   public static byte[] bytes(String text) {
-    return text.getBytes(UTF_8);
+    return text == null ? null : text.getBytes(UTF_8);
   }
 
   public static Write put(String key, String value) {
-    return new Write.Put(1, bytes(key), bytes(value), Write.ANY, null);
+    return new Write.Put(bytes(key), null, bytes(value), Write.ANY, null);
+  }
+
+  public static Write increment(String key, long delta) {
+    return new Write.Add(bytes(key), null, delta, 0, Long.MIN_VALUE, Long.MAX_VALUE, null);
+  }
+
+  /** A batch for the default namespace. */
+  public static Writes batch(
+      int shard, long client, long sentMillis, List<Write> writes, long... numbers) {
+    return new Writes(
+        shard, NamespaceInfo.DEFAULT_ID, client, numbers, writes, sentMillis, sentMillis, 0);
+  }
+
+  /** A key's text in a shard's default namespace, or null. */
+  public static String text(ShardData shard, String key) {
+    ShardState state = shard.state();
+    return new Reading(state, state.tenant(NamespaceInfo.DEFAULT_ID), 0)
+                .answer(Read.Get.of(bytes(key)), shard)
+            instanceof Result.Found found
+        ? new String(found.value(), UTF_8)
+        : null;
+  }
+
+  public String text(String key) {
+    return text(data, key);
   }
 
   public Applied apply(Step step) {
-    return data.apply(step, data.state().appliedIndex() + 1, none -> {});
+    Applied applied = data.apply(step, data.state().appliedIndex() + 1, none -> {});
+    data.tail().add(applied);
+    return applied;
+  }
+
+  public void alter(UnaryOperator<Tenants> change) {
+    apply(new Step.Adopt(change.apply(data.state().tenants())));
+  }
+
+  /** Creates a namespace, and turns to it. */
+  public void use(boolean cache, Map<NamespaceSetting, Long> settings) {
+    namespace = data.state().tenants().lastNumber() + 1;
+    alter(tenants -> tenants.create("n" + namespace, cache, settings));
   }
 
   public Reply send(Writes batch) {
-    return apply(new Step.Batches(nowMillis, List.of(batch), false)).replies().get(0);
+    return apply(Step.Batches.of(nowMillis, List.of(batch))).replies().get(0);
+  }
+
+  public Writes numbered(List<Write> writes, long incarnation) {
+    long[] numbers = LongStream.generate(() -> ++lastNumber).limit(writes.size()).toArray();
+    return new Writes(1, namespace, 42, numbers, writes, nowMillis, nowMillis, incarnation);
   }
 
   public List<Result> write(List<Write> writes) {
-    long[] numbers = LongStream.generate(() -> ++lastNumber).limit(writes.size()).toArray();
-    return ((Reply.Served) send(new Writes(1, 42, numbers, writes, nowMillis, nowMillis)))
-        .results();
+    return ((Reply.Served) send(numbered(writes, 0))).results();
   }
 
   public Result write(Write write) {
     return write(List.of(write)).get(0);
   }
 
-  public Result get(int namespace, byte[] key) {
-    return get(namespace, key, new Reading(0));
+  public Result read(Read read) {
+    return new Reading(data.state(), data.state().tenant(namespace), 0).answer(read, data);
   }
 
-  public Result get(int namespace, byte[] key, Reading reading) {
-    ShardState state = data.state();
-    Key[] keys = {Layout.item(namespace, Slots.of(key), key)};
-    byte[][] cached = data.cached(keys);
-    return reading.get(cached != null ? cached[0] : data.get(keys[0]), state);
-  }
-
-  /** The key's text in namespace 1, or null. */
-  public String text(String key) {
-    return get(1, bytes(key)) instanceof Result.Found found
-        ? new String(found.value(), UTF_8)
-        : null;
+  /** Sweeps until nothing is left, and gives the number of entries that it took. */
+  public int sweep() {
+    for (int entries = 0; ; entries++) {
+      Step.Sweep sweep = data.look(stored -> new Garbage().search(data.state(), stored, nowMillis));
+      apply(sweep);
+      if (sweep.keys().isEmpty()) {
+        return entries;
+      }
+    }
   }
 
   /** Everything stored for the shard, in hexadecimal. */

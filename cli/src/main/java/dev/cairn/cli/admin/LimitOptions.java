@@ -1,0 +1,56 @@
+package dev.cairn.cli.admin;
+
+import dev.cairn.cli.options.Units;
+import dev.cairn.client.NamespaceOptions;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The settings of a namespace. Those that are not given stay as they are. */
+final class LimitOptions {
+  @Option(
+      names = "--quota",
+      paramLabel = "SIZE",
+      converter = Units.Size.class,
+      description = "Of keys and values. 0b is none.")
+  private @Nullable Long quota;
+
+  @Option(
+      names = "--max-ops",
+      paramLabel = "N",
+      description = "Operations a second. 0 is no limit.")
+  private @Nullable Long maxOps;
+
+  @Option(
+      names = "--max-bytes",
+      paramLabel = "SIZE",
+      converter = Units.Size.class,
+      description = "Written and read a second. 0b is no limit.")
+  private @Nullable Long maxBytes;
+
+  @Option(
+      names = "--changes",
+      paramLabel = "D",
+      description = "Keep a change feed for so long. 0s is none.")
+  private @Nullable Duration changes;
+
+  @Option(
+      names = "--read-only",
+      negatable = true,
+      description = "Refuse writes, or allow them again.")
+  private @Nullable Boolean readOnly;
+
+  boolean isEmpty() {
+    return Stream.of(quota, maxOps, maxBytes, changes, readOnly).allMatch(Objects::isNull);
+  }
+
+  NamespaceOptions addTo(NamespaceOptions start) {
+    NamespaceOptions options = quota == null ? start : start.quota(quota);
+    options = maxOps == null ? options : options.maxOps(maxOps);
+    options = maxBytes == null ? options : options.maxBytes(maxBytes);
+    options = changes == null ? options : options.changes(changes);
+    return readOnly == null ? options : options.readOnly(readOnly);
+  }
+}

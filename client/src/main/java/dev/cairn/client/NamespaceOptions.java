@@ -1,0 +1,90 @@
+package dev.cairn.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cairn.protocol.cluster.NamespaceSetting;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Settings to give a namespace. Those that are not named stay as they are. Immutable. */
+public final class NamespaceOptions {
+  final boolean cache;
+  final Map<NamespaceSetting, Long> settings;
+
+  private NamespaceOptions(boolean cache, Map<NamespaceSetting, Long> settings) {
+    NamespaceSetting.check(settings, cache);
+    this.cache = cache;
+    this.settings = settings;
+  }
+
+  /** {@return options that name nothing: a new namespace is then durable, and has no limits} */
+  public static NamespaceOptions none() {
+    return new NamespaceOptions(false, Map.of());
+  }
+
+  /**
+   * {@return options for a new namespace on the {@code mdb} engine} It lives in its leaders' memory
+   * alone. It may lose any key at any time, but never returns one that was overwritten or deleted.
+   */
+  public static NamespaceOptions cache() {
+    return new NamespaceOptions(true, Map.of());
+  }
+
+  /**
+   * Limits its size. A durable namespace then refuses to grow, and a cache evicts its coldest keys.
+   *
+   * @param bytes of keys and values, or 0 for no limit
+   * @return the options
+   */
+  public NamespaceOptions quota(long bytes) {
+    return with(NamespaceSetting.QUOTA, bytes);
+  }
+
+  /**
+   * Limits its operations. Clients wait as they are told, and fail as {@code BUSY} at their
+   * deadline.
+   *
+   * @param perSecond over the whole cluster, or 0 for no limit
+   * @return the options
+   */
+  public NamespaceOptions maxOps(long perSecond) {
+    return with(NamespaceSetting.MAX_OPS, perSecond);
+  }
+
+  /**
+   * Limits the bytes of keys and values that are written and read, as {@link #maxOps} does.
+   *
+   * @param perSecond over the whole cluster, or 0 for no limit
+   * @return the options
+   */
+  public NamespaceOptions maxBytes(long perSecond) {
+    return with(NamespaceSetting.MAX_BYTES, perSecond);
+  }
+
+  /**
+   * Refuses or allows writes. Keys expire either way.
+   *
+   * @param readOnly whether to refuse them
+   * @return the options
+   */
+  public NamespaceOptions readOnly(boolean readOnly) {
+    return with(NamespaceSetting.READ_ONLY, readOnly ? 1 : 0);
+  }
+
+  /**
+   * Keeps a change feed, which watches need.
+   *
+   * @param kept how long a change is kept, or zero to end the feed
+   * @return the options
+   */
+  public NamespaceOptions changes(Duration kept) {
+    return with(NamespaceSetting.CHANGES, MILLISECONDS.convert(kept));
+  }
+
+  private NamespaceOptions with(NamespaceSetting setting, long value) {
+    Map<NamespaceSetting, Long> changed = new TreeMap<>(settings);
+    changed.put(setting, value);
+    return new NamespaceOptions(cache, changed);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.cairn.protocol.cluster;
+
+import java.util.Map;
+
+/** What can be set for a namespace. For each, 0 means none or off. */
+public enum NamespaceSetting {
+  /** Bytes of keys and values. */
+  QUOTA,
+  /** Operations a second. */
+  MAX_OPS,
+  /** Bytes of keys and values a second, written and read. */
+  MAX_BYTES,
+  READ_ONLY,
+  /** Milliseconds for which its changes are kept. */
+  CHANGES;
+
+  /** Refuses values that a namespace of that engine cannot have. */
+  public static void check(Map<NamespaceSetting, Long> settings, boolean cache) {
+    if (settings.values().stream().anyMatch(value -> value < 0)) {
+      throw new IllegalArgumentException("a namespace's limits cannot be negative");
+    } else if (cache && settings.getOrDefault(CHANGES, 0L) != 0) {
+      throw new IllegalArgumentException(
+          "an mdb namespace can lose keys unannounced, and so keeps no change feed");
+    }
+  }
+}

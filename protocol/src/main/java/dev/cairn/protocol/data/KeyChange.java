@@ -1,0 +1,29 @@
+package dev.cairn.protocol.data;
+
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.wire.MessageType;
+import io.protostuff.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of a change feed. Only a put has a value. An expiry of 0 is never. */
+public record KeyChange(
+    @Tag(1) Kind kind,
+    @Tag(2) byte[] key,
+    @Tag(3) byte @Nullable [] subKey,
+    @Tag(4) byte @Nullable [] value,
+    @Tag(5) long version,
+    @Tag(6) long expiresAtMillis) {
+  public static final MessageType<KeyChange> TYPE = MessageType.of(KeyChange.class);
+
+  /** A key with sub-keys is touched when its own expiry changes. */
+  public enum Kind {
+    PUT,
+    DELETE,
+    EXPIRE,
+    TOUCH
+  }
+
+  public int sizeBytes() {
+    return Limits.ELEMENT_BYTES + key.length + Limits.length(subKey) + Limits.length(value);
+  }
+}

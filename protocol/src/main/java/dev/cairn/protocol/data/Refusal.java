@@ -1,0 +1,31 @@
+package dev.cairn.protocol.data;
+
+import dev.cairn.protocol.key.Limits;
+
+/** Why a command was not carried out. */
+public enum Refusal {
+  NO_ROOM("the shard's leader is short of disk space"),
+  OVER_QUOTA("the namespace has reached its quota"),
+  READ_ONLY("the namespace is read-only"),
+  NO_NAMESPACE("the namespace has been dropped"),
+  HAS_SUB_KEYS("the key has sub-keys, and no value of its own"),
+  HAS_VALUE("the key has a value, and so no sub-keys"),
+  NOT_A_NUMBER("the value is not a 64-bit decimal number"),
+  TOO_LARGE("the value would pass the limit of " + (Limits.MAX_VALUE_BYTES >> 20) + " MiB"),
+  NO_FEED("the namespace keeps no change feed"),
+  FEED_REPLACED(
+      "the cursor is of another change feed: the namespace has been cleared, or its feed was off"),
+  PAST_RETENTION("the cursor is older than the changes that the namespace keeps"),
+  WRITES_TOO_MUCH(
+      "the batch would store more than " + (Limits.MAX_BATCH_WRITTEN_BYTES >> 20) + " MiB");
+
+  private final String message;
+
+  Refusal(String message) {
+    this.message = message;
+  }
+
+  public String message() {
+    return message;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.cairn.store.cache;
+
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.store.command.ShardState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cache namespaces of one shard, which last while its replica leads in one term. Thread-safe.
+ */
+public final class Caches {
+  private final Map<Integer, CacheSpace> byGeneration = new HashMap<>();
+  private final AtomicInteger onNode;
+  private long term;
+
+  /**
+   * Caches that share a quarter of the heap evenly with all others, which {@code onNode} counts.
+   */
+  public Caches(AtomicInteger onNode) {
+    this.onNode = onNode;
+  }
+
+  /** The cache for a term, or null if a later term has begun. */
+  public synchronized @Nullable CacheSpace of(
+      long inTerm, ShardState shard, NamespaceInfo tenant, long nowMillis) {
+    if (inTerm < term) {
+      return null;
+    } else if (inTerm > term) {
+      drop(generation -> true);
+      term = inTerm;
+    }
+    return byGeneration.computeIfAbsent(
+        tenant.generation(),
+        any -> {
+          onNode.incrementAndGet();
+          return new CacheSpace(
+              shard,
+              tenant.id(),
+              nowMillis,
+              () -> Runtime.getRuntime().maxMemory() / 4 / Math.max(1, onNode.get()));
+        });
+  }
+
+  /**
+   * Frees all, for a replica that does not lead. Missing is always allowed, so any time will do.
+   */
+  public synchronized void clear() {
+    drop(generation -> true);
+  }
+
+  /**
+   * Frees some of what has expired or been cleared, and says whether it is worth going on at once.
+   */
+  public boolean sweep(ShardState shard, long nowMillis) {
+    List<CacheSpace> live;
+    synchronized (this) {
+      Set<Integer> generations = byGeneration.isEmpty() ? Set.of() : shard.tenants().generations();
+      drop(
+          generation ->
+              generation <= shard.tenants().lastNumber() && !generations.contains(generation));
+      live =
+          byGeneration.entrySet().stream()
+              .filter(cache -> generations.contains(cache.getKey()))
+              .map(Map.Entry::getValue)
+              .toList();
+    }
+    return live.stream()
+        .map(cache -> cache.sweep(shard, nowMillis))
+        .reduce(false, Boolean::logicalOr);
+  }
+
+  private void drop(Predicate<Integer> generations) {
+    int before = byGeneration.size();
+    byGeneration.keySet().removeIf(generations);
+    onNode.addAndGet(byGeneration.size() - before);
+  }
+}
