@@ -24,7 +24,8 @@ import java.util.function.LongSupplier;
  * generator of its own, so a seed gives the same rounds whatever the cluster does.
  */
 public final class Nemesis {
-  private static final long MAX_WAIT_MICROS = 30_000_000;
+  /** A run is invalid after 10 s without service, and the rest only shows by how much. */
+  private static final long MAX_WAIT_MICROS = 15_000_000;
 
   /** Rounds are shorter than this on average, so a lasting fault comes late, but comes. */
   private static final long SECONDS_PER_ROUND = 9;

@@ -84,6 +84,7 @@ final class Mirror implements Generator {
             follow(caller, Duration.ofMillis(500), tries == 0);
             difference = compare(caller.namespace(NAMESPACE));
           }
+          stop();
           return difference;
         });
   }
