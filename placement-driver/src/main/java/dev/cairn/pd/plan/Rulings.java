@@ -259,7 +259,15 @@ public record Rulings(ClusterView view) {
     return Optional.of(wanted);
   }
 
+  /** A status asks the replicas themselves, so it can show a new shard before a heartbeat has. */
   private GroupView group(int id) throws Objection {
+    for (GroupView parent : view.groups()) {
+      if (parent.operation() != null
+          && parent.operation().action() instanceof Operation.Split split
+          && split.child() == id) {
+        throw busy(parent);
+      }
+    }
     return view.group(id)
         .orElseThrow(
             () -> new Objection(Directive.Ruling.Kind.NOT_FOUND, "there is no shard " + id));

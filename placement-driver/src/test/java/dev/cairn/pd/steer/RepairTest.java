@@ -3,6 +3,7 @@ package dev.cairn.pd.steer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cairn.pd.plan.Rulings;
 import dev.cairn.pd.records.Change;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Directive;
@@ -114,6 +115,18 @@ class RepairTest {
       assertThat(cluster.settle().shards())
           .allMatch(shard -> shard.group().replicas().size() == replicas);
     }
+  }
+
+  @Test
+  void aShardThatOnlyItsReplicasKnowOfYetIsWaitedForAndNotDenied() throws Exception {
+    cluster.direct(new Directive.SplitAt(7));
+    cluster.tick();
+    int child = cluster.status().shardAt(7).id();
+
+    assertThatThrownBy(() -> cluster.direct(new Directive.TransferLeader(child, 1)))
+        .isInstanceOfSatisfying(
+            Rulings.Objection.class,
+            objection -> assertThat(objection.ruling()).as("to be tried again").isEmpty());
   }
 
   @Test
