@@ -16,6 +16,7 @@
     <module>consensus</module>
     <module>store-server</module>
     <module>placement-driver</module>
+    <module>proxy</module>
     <module>cli</module>
     <module>chaos-tests</module>
     <module>benchmarks</module>
@@ -60,8 +61,23 @@
       </dependency>
       <dependency>
         <groupId>dev.cairn</groupId>
+        <artifactId>cairn-proxy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cairn</groupId>
         <artifactId>cairn-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>redis.clients</groupId>
+        <artifactId>jedis</artifactId>
+        <version>7.5.3</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>7.5.2.RELEASE</version>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
@@ -224,7 +240,10 @@
           <version>3.5.6</version>
           <configuration>
             <!-- Tests are short, so the optimising compiler would only take cores from them. -->
-            <argLine>-Xmx1g -XX:TieredStopAtLevel=1</argLine>
+            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dcairn.portLane=${surefire.forkNumber}</argLine>
+            <!-- Much of a test of real processes is waiting, so two run side by side. -->
+            <forkCount>2</forkCount>
+            <runOrder>alphabetical</runOrder>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>
@@ -300,7 +319,7 @@
       </properties>
     </profile>
 
-    <!-- Also runs the tests that need Linux and a C compiler. -->
+    <!-- Also runs the tests that need Linux, a C compiler and Redis's programs. -->
     <profile>
       <id>native</id>
       <properties>

@@ -33,7 +33,6 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
-      <version>7.2.0.RELEASE</version>
     </dependency>
     <dependency>
       <groupId>site.ycsb</groupId>

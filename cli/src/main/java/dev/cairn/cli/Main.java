@@ -26,6 +26,7 @@ import dev.cairn.cli.placement.BalanceCommand;
 import dev.cairn.cli.placement.ConfigCommand;
 import dev.cairn.cli.placement.NodeCommand;
 import dev.cairn.cli.placement.ShardCommand;
+import dev.cairn.cli.server.ProxyCommand;
 import dev.cairn.cli.server.RecoverCommand;
 import dev.cairn.cli.server.ServerCommand;
 import dev.cairn.cli.terminal.Exit;
@@ -74,6 +75,7 @@ public final class Main {
     return List.of(
         new DemoCommand(terminal),
         ServerCommand.withFlags(terminal),
+        new ProxyCommand(terminal),
         new InitCommand(terminal),
         new StatusCommand(terminal),
         new GetCommand(terminal),

@@ -28,12 +28,16 @@ class ArchitectureTest {
         .definedBy("dev.cairn.store..")
         .layer("driver")
         .definedBy("dev.cairn.pd..")
+        .layer("proxy")
+        .definedBy("dev.cairn.proxy..")
         .layer("cli")
         .definedBy("dev.cairn.cli..")
         .whereLayer("protocol")
         .mayNotAccessAnyLayer()
         .whereLayer("client")
         .mayOnlyAccessLayers("protocol")
+        .whereLayer("proxy")
+        .mayOnlyAccessLayers("protocol", "client")
         .whereLayer("consensus")
         .mayOnlyAccessLayers("protocol")
         .whereLayer("store")
@@ -78,6 +82,8 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage(
             "dev.cairn.store.command..",
+            "dev.cairn.store.collection..",
+            "dev.cairn.store.verb..",
             "dev.cairn.store.engine..",
             "dev.cairn.pd.plan..",
             "dev.cairn.pd.view..",

@@ -2,6 +2,7 @@ package dev.cairn.client;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Network;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class Cairn implements AutoCloseable {
   private final Map<Integer, Conduit> conduits = new ConcurrentHashMap<>();
 
   private Cairn(List<Address> addresses, Duration timeout) {
-    this.cluster = Cluster.connect(addresses, timeout);
+    this.cluster = Cluster.connect(new Network("cairn-client", 1), null, addresses, timeout);
     this.invoker = new Invoker(cluster, timeout);
     this.admin = new Admin(invoker, timeout);
   }

@@ -47,7 +47,18 @@ public final class CairnException extends RuntimeException {
           case READ_ONLY -> Reason.READ_ONLY;
           case NO_NAMESPACE -> Reason.NO_SUCH_NAMESPACE;
           case FEED_REPLACED, PAST_RETENTION -> Reason.CURSOR_LOST;
-          case HAS_SUB_KEYS, HAS_VALUE, NOT_A_NUMBER, TOO_LARGE, WRITES_TOO_MUCH, NO_FEED ->
+          case HAS_SUB_KEYS,
+              HAS_VALUE,
+              WRONG_TYPE,
+              NAME_TOO_LARGE,
+              ANSWERS_TOO_MUCH,
+              WORKS_TOO_MUCH,
+              NO_CROSSING,
+              FAULT,
+              NOT_A_NUMBER,
+              TOO_LARGE,
+              WRITES_TOO_MUCH,
+              NO_FEED ->
               Reason.INVALID;
         },
         refusal.message());

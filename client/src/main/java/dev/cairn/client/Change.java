@@ -30,7 +30,11 @@ public record Change<K, V>(
     DELETE,
     /** Its time to live ended. */
     EXPIRE,
-    /** A key with sub-keys was given a new expiry. */
-    TOUCH
+    /** A collection was given a new expiry. */
+    TOUCH,
+    /**
+     * A list, set or sorted set changed, or a collection was renamed or copied here. Read it anew.
+     */
+    CHANGE
   }
 }

@@ -16,6 +16,7 @@ import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Services;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -41,7 +43,8 @@ final class Cluster implements AutoCloseable {
    */
   private static final long POLL_SECONDS = 1;
 
-  private final Network network = new Network("cairn-client", 1);
+  private final Network network;
+  private final @Nullable Services local;
   private final Map<Address, Link> links = new ConcurrentHashMap<>();
   private final AtomicInteger turn = new AtomicInteger();
   private final List<Address> seeds;
@@ -50,13 +53,20 @@ final class Cluster implements AutoCloseable {
   private volatile boolean closed;
   private long refreshedNanos = System.nanoTime() - REFRESH_NANOS;
 
-  private Cluster(List<Address> seeds, Duration timeout) {
+  private Cluster(
+      Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
+    this.network = network;
+    this.local = local;
     this.seeds = seeds;
     this.timeout = timeout;
   }
 
-  static Cluster connect(List<Address> seeds, Duration timeout) {
-    Cluster cluster = new Cluster(seeds, timeout);
+  /**
+   * Takes over a network of one loop. The node whose services are {@code local} is called directly.
+   */
+  static Cluster connect(
+      Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
+    Cluster cluster = new Cluster(network, local, seeds, timeout);
     try {
       cluster.routes = cluster.askAny(Routes.METHOD, Method.NONE, false);
     } catch (RuntimeException e) {
@@ -109,6 +119,9 @@ final class Cluster implements AutoCloseable {
 
   /** Never completes before it has returned to a caller on the I/O thread. */
   <Q, R> CompletableFuture<R> call(int node, Method<Q, R> method, Q request, long timeoutMillis) {
+    if (local != null && local.nodeId() == node) {
+      return onLoop(local.call(method, request), timeoutMillis);
+    }
     Address address = routes().addresses().get(node);
     return address != null
         ? link(address).call(method, request, timeoutMillis)
@@ -117,6 +130,19 @@ final class Cluster implements AutoCloseable {
               throw new CallException(Fault.UNREACHABLE, "node " + node + " has no known address");
             },
             loop());
+  }
+
+  private <R> CompletableFuture<R> onLoop(CompletableFuture<R> reply, long timeoutMillis) {
+    if (reply.isDone()) {
+      return reply.whenCompleteAsync((value, error) -> {}, loop());
+    }
+    Future<?> timer =
+        loop()
+            .schedule(
+                () -> reply.completeExceptionally(new CallException(Fault.UNKNOWN, "no answer")),
+                timeoutMillis,
+                MILLISECONDS);
+    return reply.whenCompleteAsync((value, error) -> timer.cancel(false), loop());
   }
 
   /**

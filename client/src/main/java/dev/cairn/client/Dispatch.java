@@ -13,9 +13,17 @@ final class Dispatch {
   /** Whether {@link #send} is about to be called anyway, with more to send. */
   final BooleanSupplier sendFollows;
 
+  /** How many batches of reads a lane may have under way. With one they are served in order. */
+  final int readBatches;
+
   private final Queue<Lane> due = new ArrayDeque<>();
 
-  Dispatch(Cluster cluster, Consumer<Request<?>> onResolved, BooleanSupplier sendFollows) {
+  Dispatch(
+      Cluster cluster,
+      Consumer<Request<?>> onResolved,
+      BooleanSupplier sendFollows,
+      int readBatches) {
+    this.readBatches = readBatches;
     this.cluster = cluster;
     this.onResolved = onResolved;
     this.sendFollows = sendFollows;

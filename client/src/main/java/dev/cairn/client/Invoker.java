@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class Invoker {
   private static final int MAX_OUTSTANDING_BYTES = 64 << 20;
+  private static final int READ_BATCHES = 2;
 
   /** Fair, so that operations queue in the order of their deadlines. */
   private final Semaphore room = new Semaphore(MAX_OUTSTANDING_BYTES, true);
@@ -46,7 +47,7 @@ final class Invoker {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
     this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
-    this.dispatch = new Dispatch(cluster, this::deliver, callbacks::areDue);
+    this.dispatch = new Dispatch(cluster, this::deliver, callbacks::areDue, READ_BATCHES);
   }
 
   Cluster cluster() {

@@ -1,6 +1,5 @@
 package dev.cairn.client;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
 final class Lane {
-  private static final int MAX_READ_BATCHES = 2;
+
   private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
   private static final long DEADLINE_CHECK_MILLIS = 10;
@@ -49,10 +48,10 @@ final class Lane {
   private final Lanes lanes;
   private final int shard;
   private final Deque<Operation> reads = new ArrayDeque<>();
-  private final Deque<Operation> writes = new ArrayDeque<>();
+  private final Deque<Operation> ordered = new ArrayDeque<>();
   private final List<List<Operation>> batchesOut = new ArrayList<>();
   private int readBatchesOut;
-  private boolean writeBatchOut;
+  private boolean orderedBatchOut;
 
   /** Whether the dispatch has it in its queue. */
   boolean due;
@@ -90,22 +89,21 @@ final class Lane {
   }
 
   void add(Operation operation) {
-    boolean inOrder =
-        operation.command instanceof Write || requireNonNull(operation.request.conduit).pipelined();
-    (inOrder ? writes : reads).add(operation);
+    boolean inOrder = operation.command instanceof Write || operation.request.isPipelined();
+    (inOrder ? ordered : reads).add(operation);
   }
 
   void send() {
     boolean open = followRoutes() && !backingOff;
-    if (open && !writeBatchOut && !writes.isEmpty()) {
-      writeBatchOut = true;
-      sendFrom(writes);
+    if (open && !orderedBatchOut && !ordered.isEmpty()) {
+      orderedBatchOut = true;
+      sendFrom(ordered);
     }
-    while (open && readBatchesOut < MAX_READ_BATCHES && !reads.isEmpty()) {
+    while (open && readBatchesOut < lanes.dispatch.readBatches && !reads.isEmpty()) {
       readBatchesOut++;
       sendFrom(reads);
     }
-    if (!checkScheduled && !(batchesOut.isEmpty() && reads.isEmpty() && writes.isEmpty())) {
+    if (!checkScheduled && !(batchesOut.isEmpty() && reads.isEmpty() && ordered.isEmpty())) {
       checkScheduled = true;
       loop.schedule(this::expire, DEADLINE_CHECK_MILLIS, MILLISECONDS);
     }
@@ -140,9 +138,9 @@ final class Lane {
     routes = latest;
     info = now;
     if (split) {
-      List<Operation> waiting = Stream.concat(reads.stream(), writes.stream()).toList();
+      List<Operation> waiting = Stream.concat(reads.stream(), ordered.stream()).toList();
       reads.clear();
-      writes.clear();
+      ordered.clear();
       lanes.divide(
           latest.map(),
           new SlotRange(now.slots().last() + 1, slots.last()),
@@ -213,8 +211,8 @@ final class Lane {
         .whenComplete(
             (reply, error) -> {
               batchesOut.removeIf(out -> out == batch);
-              if (queue == writes) {
-                writeBatchOut = false;
+              if (queue == ordered) {
+                orderedBatchOut = false;
               } else {
                 readBatchesOut--;
               }
@@ -332,7 +330,7 @@ final class Lane {
         lastFailure != null
             ? lastFailure
             : new CallException(Fault.UNAVAILABLE, "shard " + shard + " did not answer in time");
-    for (Deque<Operation> queue : List.of(reads, writes)) {
+    for (Deque<Operation> queue : List.of(reads, ordered)) {
       while (!queue.isEmpty() && now - queue.element().request.deadlineNanos >= 0) {
         fail(queue.remove(), cause);
       }

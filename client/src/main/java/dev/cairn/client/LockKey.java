@@ -113,7 +113,9 @@ final class LockKey {
     try {
       while (leftNanos.getAsLong() > 0) {
         if (aside
-            .submit(Request.of(new Read.Await(key), Result.Missing.class::isInstance))
+            .submit(
+                Request.of(
+                    new Read.Await(key, null), result -> ((Result.Counted) result).applied()))
             .get(leftNanos.getAsLong(), NANOSECONDS)) {
           return true;
         }

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The keys of one namespace, with calls that block. Thread-safe. A key holds a value or has {@link
- * #subKeys}. Writing a value replaces either, and reading the value of a key with sub-keys fails as
- * {@code INVALID}.
+ * The keys of one namespace, with calls that block. Thread-safe. A key holds a value, {@link
+ * #subKeys}, a {@link #list}, a {@link #set} or a {@link #sortedSet}. Writing a value replaces any
+ * of them, and any other call for the wrong type fails as {@code INVALID}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -100,6 +100,36 @@ public final class Namespace<K, V> extends KeyMap<K, V> {
    */
   public SubKeys<K, V> subKeys(K key) {
     return new SubKeys<>(conduit, verbs.under(key));
+  }
+
+  /**
+   * Treats a key as a list.
+   *
+   * @param key the key
+   * @return a view, made without asking the cluster
+   */
+  public ListKey<V> list(K key) {
+    return new ListKey<>(new Statements<>(conduit, verbs.keyBytes(key), verbs.values()));
+  }
+
+  /**
+   * Treats a key as a set.
+   *
+   * @param key the key
+   * @return a view, made without asking the cluster
+   */
+  public SetKey<V> set(K key) {
+    return new SetKey<>(new Statements<>(conduit, verbs.keyBytes(key), verbs.values()));
+  }
+
+  /**
+   * Treats a key as a sorted set.
+   *
+   * @param key the key
+   * @return a view, made without asking the cluster
+   */
+  public SortedSetKey<V> sortedSet(K key) {
+    return new SortedSetKey<>(new Statements<>(conduit, verbs.keyBytes(key), verbs.values()));
   }
 
   /** {@return an empty batch, whose steps will take effect all together or not at all} */

@@ -1,5 +1,6 @@
 package dev.cairn.client;
 
+import dev.cairn.protocol.data.KeyType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,20 +15,21 @@ import java.util.stream.Stream;
  * @param <K> the type of keys
  * @param <V> the type of values
  * @param entries keys with what they hold: in no useful order for a scan, and in order for a range
- * @param parents the keys that a scan met which have sub-keys in place of a value
+ * @param parents the keys that a scan met which hold sub-keys, a list, a set or a sorted set
  * @param cursor for {@link Scan#from} or {@link Range#after}, or empty after the last page
  */
 public record Page<K, V>(
     List<Map.Entry<K, Entry<V>>> entries, List<Parent<K>> parents, Optional<String> cursor) {
   /**
-   * A key that has sub-keys.
+   * A key that holds a collection.
    *
    * @param <K> the type of keys
    * @param key the key
-   * @param version that of the last change to it or to any of its sub-keys
-   * @param expiresAt when it ends with all its sub-keys, if it does
+   * @param type which kind of collection
+   * @param version that of the last change to it or to any of its elements
+   * @param expiresAt when it ends with all its elements, if it does
    */
-  public record Parent<K>(K key, long version, Optional<Instant> expiresAt) {}
+  public record Parent<K>(K key, KeyType type, long version, Optional<Instant> expiresAt) {}
 
   /** Every page from this one on, each fetched when the stream gets to it. */
   Stream<Page<K, V>> andOn(Function<String, Page<K, V>> fetch) {

@@ -1,5 +1,7 @@
 package dev.cairn.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cairn.protocol.data.Command;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Refusal;
@@ -25,6 +27,7 @@ final class Request<T> {
   final CompletableFuture<T> future = new CompletableFuture<>();
   long deadlineNanos;
   @Nullable Conduit conduit;
+  Gateway.@Nullable Receiver receiver;
 
   /** Completed on the I/O thread, if the caller waits itself instead of using {@link #future}. */
   @Nullable CountDownLatch waiter;
@@ -69,6 +72,10 @@ final class Request<T> {
         : 0;
   }
 
+  boolean isPipelined() {
+    return conduit != null && conduit.pipelined();
+  }
+
   boolean writes() {
     return commands.stream().anyMatch(Write.class::isInstance);
   }
@@ -103,6 +110,15 @@ final class Request<T> {
           : CairnException.of(refusal);
     }
     return finish.apply(results);
+  }
+
+  /** Hands on what came of its one command, on the I/O thread. */
+  void tellReceiver() {
+    if (failure != null) {
+      requireNonNull(receiver).fail(CairnException.after(failure, mayHaveApplied));
+    } else {
+      requireNonNull(receiver).accept(results[0]);
+    }
   }
 
   void completeFuture() {

@@ -6,6 +6,9 @@ import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.SubRange;
+import dev.cairn.protocol.resp.RespReader;
+import dev.cairn.protocol.resp.Verb;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * The sub-keys of one key, which are ordered, and each have a version and a time to live of their
  * own. Thread-safe. The key exists while it has any, and deleting it deletes them all at once, at a
- * cost that does not depend on their number. If the key holds a value, calls fail as {@code
+ * cost that does not depend on their number. If the key holds another type, calls fail as {@code
  * INVALID}.
  *
  * @param <K> the type of sub-keys, which is that of the namespace's keys
@@ -34,7 +37,7 @@ public final class SubKeys<K, V> extends KeyMap<K, V> {
 
   /** {@return how many there are} */
   public long count() {
-    return conduit.await(Request.of(new Read.Count(key), Verbs::number));
+    return conduit.await(Statements.request(Verb.HLEN, List.of(key), RespReader::number));
   }
 
   /**

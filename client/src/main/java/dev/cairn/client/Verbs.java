@@ -125,17 +125,18 @@ record Verbs<K, V>(Codec<K> keys, Codec<V> values, byte @Nullable [] parent) {
   Request<Page<K, V>> scan(Scan<K> scan) {
     byte[] prefix = scan.prefix == null ? new byte[0] : keyBytes(scan.prefix);
     return Request.of(
-        new Read.Scan(prefix, scan.from, scan.limit), result -> page((Result.Page) result));
+        new Read.Scan(prefix, scan.from, scan.limit, false), result -> page((Result.Page) result));
   }
 
   Page<K, V> page(Result.Page page) {
     List<Map.Entry<K, Entry<V>>> entries = new ArrayList<>();
     List<Page.Parent<K>> parents = new ArrayList<>();
     for (Result.Row row : page.rows()) {
-      if (row.hasSubKeys()) {
+      if (row.collection() != null) {
         parents.add(
             new Page.Parent<>(
                 keys.decode(row.key()),
+                row.collection(),
                 row.found().version(),
                 Entry.expiry(row.found().expiresAtMillis())));
       } else {

@@ -27,6 +27,7 @@ import dev.cairn.store.holding.Keeper;
 import dev.cairn.store.holding.Salvage;
 import dev.cairn.store.holding.Stocktake;
 import dev.cairn.store.limit.Limiter;
+import dev.cairn.store.shard.KeptBookmarks;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shard.ShardMachine;
 import dev.cairn.store.storage.DiskRoom;
@@ -110,7 +111,15 @@ public final class Store implements AutoCloseable {
       Executor keeping,
       Runnable fetchMap) {
     var parts =
-        new Shard.Parts(clock, room, limiter, readers, digesters, new AtomicInteger(), fetchMap);
+        new Shard.Parts(
+            clock,
+            room,
+            limiter,
+            readers,
+            digesters,
+            new AtomicInteger(),
+            new KeptBookmarks(),
+            fetchMap);
     room.measure();
     var unused =
         sweeper.scheduleWithFixedDelay(

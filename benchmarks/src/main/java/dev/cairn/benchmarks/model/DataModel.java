@@ -1,17 +1,15 @@
 package dev.cairn.benchmarks.model;
 
-import com.google.common.math.Quantiles;
+import dev.cairn.benchmarks.program.Duel;
 import dev.cairn.benchmarks.program.Workspace;
+import dev.cairn.benchmarks.redis.Daemons;
+import dev.cairn.benchmarks.redis.LettuceStore;
 import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.CairnStore;
 import dev.cairn.cli.bench.DatasetOptions;
-import dev.cairn.cli.bench.Driver;
-import dev.cairn.cli.bench.Figures;
-import dev.cairn.cli.bench.Measurement;
 import dev.cairn.cli.bench.Store;
 import dev.cairn.cli.bench.Workload;
 import dev.cairn.cli.demo.LocalCluster;
-import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
@@ -19,10 +17,8 @@ import dev.cairn.client.NamespaceOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,7 +30,6 @@ import picocli.CommandLine.Option;
         "Measures caches, ranges, watches and limits. The first needs valkey-server on the PATH.")
 public final class DataModel implements Callable<Integer> {
   private static final List<Workload> COMPARED = List.of(Workload.PUT256, Workload.GET256);
-  private static final int ROUNDS = 3;
 
   enum Part {
     CACHE,
@@ -88,38 +83,12 @@ public final class DataModel implements Callable<Integer> {
     return 0;
   }
 
-  /** The two take turns, so that a slow spell of the machine falls on both. */
   private String compareCache(LocalCluster cluster, Path directory)
       throws IOException, InterruptedException {
-    try (Store cairn =
-            new CairnStore(Cairn.connect(cluster.addresses()), NamespaceOptions.cache());
-        Store valkey = Valkey.start(directory)) {
-      List<Driver> drivers =
-          Stream.of(cairn, valkey)
-              .map(store -> new Driver(store, data.dataset(), terminal))
-              .toList();
-      for (Driver driver : drivers) {
-        driver.load();
-        driver.warmUp(COMPARED, Duration.ofSeconds(14));
-      }
-      List<String> results = new ArrayList<>();
-      for (Workload workload : COMPARED) {
-        double[][] rates = new double[drivers.size()][ROUNDS];
-        for (int run = 0; run < ROUNDS * drivers.size(); run++) {
-          Measurement measured =
-              drivers.get(run % drivers.size()).run(workload, Duration.ofSeconds(3));
-          if (measured.firstError() != null) {
-            throw Failure.from(measured.firstError());
-          }
-          rates[run % drivers.size()][run / drivers.size()] = measured.opsPerSecond();
-        }
-        double own = Quantiles.median().compute(rates[0]);
-        double peer = Quantiles.median().compute(rates[1]);
-        results.add(
-            "%s: mdb %s, Valkey %s a second, %.2fx"
-                .formatted(workload, Figures.whole(own), Figures.whole(peer), own / peer));
-      }
-      return String.join("; ", results);
+    try (Daemons peers = new Daemons(directory);
+        Store cairn = new CairnStore(Cairn.connect(cluster.addresses()), NamespaceOptions.cache());
+        Store valkey = new LettuceStore(peers.valkeyInMemory(), 0)) {
+      return Duel.of(cairn, "Valkey", valkey, COMPARED, data.dataset(), terminal);
     }
   }
 }

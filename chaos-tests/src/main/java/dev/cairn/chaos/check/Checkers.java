@@ -31,6 +31,8 @@ public final class Checkers {
         return CounterBounds.check(key);
       } else if (Set.of("insert", "members").containsAll(kinds)) {
         return Membership.check(key);
+      } else if (Set.of("push", "pop", "remainder").containsAll(kinds)) {
+        return Fifo.check(key);
       } else if (Set.of("hold", "peek").containsAll(kinds)) {
         return Expiries.check(key);
       } else if (Set.of("expect", "transfer", "buy", "lock", "change").containsAll(kinds)) {

@@ -66,7 +66,8 @@ public final class Scale {
     ballast.write();
     try (Recorder recorder = new Recorder(historyFile);
         Traffic traffic =
-            new Traffic(Collections.nCopies(8, client), List.of(), SINGLE_CALLS, recorder, 1)) {
+            new Traffic(
+                Collections.nCopies(8, client), List.of(), List.of(), SINGLE_CALLS, recorder, 1)) {
       phase("1 to 3 nodes", List.of(1, 2), List.of());
       phase("3 to 5 nodes", List.of(3, 4), List.of());
       phase("5 to 3 nodes", List.of(), List.of(0, 1));

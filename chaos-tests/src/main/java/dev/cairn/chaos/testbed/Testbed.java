@@ -62,13 +62,13 @@ public final class Testbed implements AutoCloseable {
   public Testbed(Path directory, Setup setup) throws IOException, InterruptedException {
     int nodes = setup.nodes() + (setup.spare() ? 1 : 0);
     this.vacant = setup.spare() ? setup.nodes() : NOBODY;
-    List<Integer> ports = Ports.free(2 * nodes);
+    List<Integer> ports = Ports.free(3 * nodes);
     List<Address> fronts =
-        ports.stream().skip(nodes).map(port -> new Address("127.0.0.1", port)).toList();
+        ports.stream().skip(2L * nodes).map(port -> new Address("127.0.0.1", port)).toList();
     Path planted = Files.createDirectories(directory).resolve("planted");
     this.cluster =
         LocalCluster.in(directory)
-            .ports(ports.subList(0, nodes))
+            .ports(ports.subList(0, nodes), ports.subList(nodes, 2 * nodes))
             .founders(setup.nodes())
             .advertised(fronts)
             // Nodes live for seconds, so the optimising compiler would only take cores from them.

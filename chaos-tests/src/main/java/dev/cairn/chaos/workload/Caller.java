@@ -15,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One process of the history: a client that records what it does. Owned by one thread. */
 public final class Caller {
+  /** Ends an operation that did not go through the Java client. */
+  static final class Unanswered extends RuntimeException {
+    private final boolean mayHaveApplied;
+
+    Unanswered(boolean mayHaveApplied) {
+      this.mayHaveApplied = mayHaveApplied;
+    }
+  }
+
   final Namespace<String, String> data;
   final RandomGenerator random;
   private final Map<String, Namespace<String, String>> others = new HashMap<>();
@@ -36,16 +45,12 @@ public final class Caller {
     try {
       action.accept(call);
       return true;
-    } catch (CairnException e) {
-      if (e.reason() == CairnException.Reason.OUTCOME_UNKNOWN) {
-        call.unknown();
+    } catch (CairnException e) { return abandon(call, e.reason() == CairnException.Reason.OUTCOME_UNKNOWN); } catch (Unanswered e) { return abandon(call, e.mayHaveApplied); } }
+
+private boolean abandon(Recorder.Call call, boolean mayHaveApplied) { if (mayHaveApplied) { call.unknown();
         process = recorder.newProcess(); // The operation stays open for ever.
       } else {
-        call.failed();
-      }
-      return false;
-    }
-  }
+        call.failed(); } return false; }
 
   Namespace<String, String> namespace(String name) {
     return others.computeIfAbsent(name, client::namespace);

@@ -43,16 +43,17 @@ public final class Traffic implements AutoCloseable {
   private final Recorder recorder;
   private volatile boolean stopped;
 
-  /** Traffic through some clients, and reads that go straight to some addresses. */
+  /** Traffic through some clients and proxies, and reads that go straight to some addresses. */
   public Traffic(
       List<Cairn> clients,
       List<Address> direct,
+      List<Address> proxies,
       Collection<Workload> workloads,
       Recorder recorder,
       long seed) {
     this.recorder = recorder;
     this.clients = clients;
-    this.generators = workloads.stream().map(Workload::generator).toList();
+    this.generators = workloads.stream().map(workload -> workload.generator(proxies)).toList();
     generators.forEach(generator -> generator.prepare(clients.get(clients.size() - 1)));
     SplittableRandom seeds = new SplittableRandom(seed);
     for (Generator generator : generators) {
@@ -74,6 +75,7 @@ public final class Traffic implements AutoCloseable {
         new Traffic(
             clients,
             IntStream.range(0, bed.cluster().size()).mapToObj(bed.cluster()::address).toList(),
+            IntStream.range(0, bed.cluster().size()).mapToObj(bed.cluster()::resp).toList(),
             workloads,
             recorder,
             seed);
@@ -102,7 +104,11 @@ public final class Traffic implements AutoCloseable {
   public boolean finish(Cairn patient) {
     close();
     Caller reader = new Caller(patient, recorder, new SplittableRandom());
-    return generators.stream().allMatch(generator -> generator.finish(reader));
+    try {
+      return generators.stream().allMatch(generator -> generator.finish(reader));
+    } finally {
+      generators.forEach(Generator::stop);
+    }
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.cairn.chaos.workload;
 
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.protocol.net.Address;
+import java.util.List;
 
 /** The workloads. The keys of each begin with its name. */
 public enum Workload {
@@ -13,9 +15,11 @@ public enum Workload {
   SALE,
   LOCK,
   MIRROR,
-  CACHE;
+  CACHE,
+  REDIS,
+  QUEUE;
 
-  Generator generator() {
+  Generator generator(List<Address> proxies) {
     return switch (this) {
       case REGISTER -> new Registers();
       case COUNTER -> new Counters();
@@ -27,13 +31,15 @@ public enum Workload {
       case LOCK -> new Locks();
       case MIRROR -> new Mirror();
       case CACHE -> new Cached();
+      case REDIS -> new RedisRegisters(new Proxies(proxies));
+      case QUEUE -> new Queues(new Proxies(proxies));
     };
   }
 
   /** The operation that has to succeed often enough for a run to have shown anything. */
   public String mainWrite() {
     return switch (this) {
-      case REGISTER, CACHE -> "write";
+      case REGISTER, CACHE, REDIS -> "write";
       case COUNTER -> "add";
       case APPEND -> "append";
       case SET -> "insert";
@@ -41,6 +47,7 @@ public enum Workload {
       case BANK -> "transfer";
       case SALE -> "buy";
       case LOCK -> "lock";
+      case QUEUE -> "push";
       case MIRROR -> "change";
     };
   }

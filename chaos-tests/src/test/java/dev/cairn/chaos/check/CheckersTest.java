@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CheckersTest {
   private static final String ADDED = "1 invoke add 2; 1 ok add 2; ";
   private static final String INSERTED = "1 invoke insert a; 1 ok insert a; ";
+  private static final String PUSHED =
+      "1 invoke push a; 1 ok push a; 1 invoke push b; 1 ok push b; ";
   private static final String A_SECOND_PASSES = "9 invoke peek; 9 fail peek; ".repeat(5);
 
   static Stream<String> valid() {
@@ -19,6 +21,9 @@ class CheckersTest {
             + "2 invoke add 3; 2 info add; 1 invoke count; 1 ok count 2; 1 invoke count; 1 ok count 5",
         INSERTED
             + "2 invoke insert b; 1 invoke members; 1 ok members [a]; 1 invoke members; 1 ok members [a,b]",
+        PUSHED + "2 invoke pop; 2 info pop; 1 invoke remainder; 1 ok remainder [b]",
+        PUSHED
+            + "2 invoke pop; 1 invoke pop; 1 ok pop b; 2 ok pop a; 1 invoke remainder; 1 ok remainder []",
         "1 invoke hold 900; 1 ok hold; 2 invoke peek; 2 ok peek held; 2 invoke peek; 2 ok peek",
         "1 invoke hold 9000; 1 info hold; 2 invoke peek; 2 ok peek; 2 invoke peek; 2 ok peek held");
   }
@@ -48,6 +53,13 @@ class CheckersTest {
         List.of(
             "insert failed",
             "1 invoke insert a; 1 fail insert a; 1 invoke members; 1 ok members [a]"),
+        List.of("lost a", PUSHED + "1 invoke remainder; 1 ok remainder [b]"),
+        List.of(
+            "a twice",
+            PUSHED + "1 invoke pop; 1 ok pop a; 1 invoke remainder; 1 ok remainder [a,b]"),
+        List.of("b overtake a", PUSHED + "1 invoke remainder; 1 ok remainder [b,a]"),
+        List.of("b overtake a", PUSHED + "1 invoke pop; 1 ok pop b; 1 invoke pop; 1 ok pop a"),
+        List.of("nobody had pushed", "1 invoke push a; 1 fail push a; 1 invoke pop; 1 ok pop a"),
         List.of("expired early", "1 invoke hold 9000; 1 ok hold; 2 invoke peek; 2 ok peek"),
         List.of(
             "came back",

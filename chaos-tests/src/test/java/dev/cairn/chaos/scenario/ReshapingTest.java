@@ -194,7 +194,9 @@ class ReshapingTest {
   }
 
   @Test
-  void theLargestValuesMoveOnASmallHeap() {
+  void theLargestValuesAndACollectionMoveOnASmallHeap() {
+    data.list("{large}list")
+        .addAll(IntStream.range(0, 100_000).mapToObj(Integer::toString).toList());
     Namespace<String, byte[]> raw = bed.client().namespace("default", Codec.utf8(), Codec.bytes());
     byte[] largest = new byte[Limits.MAX_VALUE_BYTES];
     IntStream.range(0, 10).forEach(i -> raw.put("{large}" + i, largest));
@@ -208,6 +210,8 @@ class ReshapingTest {
     IntStream.range(0, 10)
         .forEach(
             i -> assertThat(raw.get("{large}" + i).orElseThrow().value()).hasSameSizeAs(largest));
+    assertThat(data.list("{large}list").get(50_000)).hasValue("50000");
+    data.delete("{large}list");
     IntStream.range(0, 10).forEach(i -> raw.delete("{large}" + i));
   }
 

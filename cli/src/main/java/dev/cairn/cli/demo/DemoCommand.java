@@ -23,7 +23,8 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", description = "Run a cluster on this machine until Ctrl-C.")
 public final class DemoCommand implements Callable<Void> {
   private static final int MAX_NODES = 15;
-  private static final int MAX_PORT = 65_535;
+  private static final int RESP_OFFSET = 200;
+  private static final int MAX_PORT = 65_535 - RESP_OFFSET;
 
   private final Terminal terminal;
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -37,7 +38,8 @@ public final class DemoCommand implements Callable<Void> {
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      description = "The first node's port; the others follow. Default: 7400.")
+      description =
+          "The first node's port; the others follow, and Redis's are 200 higher. Default: 7400.")
   private int port = 7400;
 
   @Option(
@@ -52,10 +54,11 @@ public final class DemoCommand implements Callable<Void> {
 
   @Override
   public Void call() throws IOException, InterruptedException {
-    List<Integer> ports = ports();
+    List<Integer> ports = ports(0);
+    List<Integer> respPorts = ports(RESP_OFFSET);
     Path home =
         dir == null ? Files.createTempDirectory("cairn-demo-") : Files.createDirectories(dir);
-    LocalCluster cluster = LocalCluster.in(home).ports(ports).build();
+    LocalCluster cluster = LocalCluster.in(home).ports(ports, respPorts).build();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cluster, home), "cairn-stop"));
     try {
       start(cluster);
@@ -90,14 +93,14 @@ public final class DemoCommand implements Callable<Void> {
                 });
   }
 
-  private List<Integer> ports() {
+  private List<Integer> ports(int offset) {
     if (nodes < 1 || nodes > MAX_NODES) {
       throw new Failure(Exit.BAD_INPUT, "--nodes lies between 1 and " + MAX_NODES);
     }
     if (port < 1 || port > MAX_PORT - nodes + 1) {
       throw new Failure(Exit.BAD_INPUT, "--port lies between 1 and " + (MAX_PORT - nodes + 1));
     }
-    List<Integer> ports = IntStream.range(port, port + nodes).boxed().toList();
+    List<Integer> ports = IntStream.range(port + offset, port + offset + nodes).boxed().toList();
     for (int wanted : ports) {
       if (!Ports.isFree(wanted)) {
         throw new Failure(

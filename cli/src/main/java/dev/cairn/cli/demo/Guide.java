@@ -23,9 +23,10 @@ final class Guide {
 
   void welcome(Path home, boolean temporary) {
     say("Cairn is ready.", "");
-    Table nodes = new Table("ADDRESS", "PID", "LOG");
+    Table nodes = new Table("ADDRESS", "REDIS", "PID", "LOG");
     for (int node = 0; node < cluster.size(); node++) {
-      nodes.add(cluster.address(node), cluster.pid(node), cluster.logFile(node));
+      nodes.add(
+          cluster.address(node), cluster.resp(node), cluster.pid(node), cluster.logFile(node));
     }
     nodes.print(terminal);
 
@@ -36,6 +37,7 @@ final class Guide {
     for (String command : List.of("put greeting hello", "get greeting", "incr visits", "status")) {
       say("  " + program + " " + command);
     }
+    say("  redis-cli -p " + cluster.resp(0).port() + " get greeting");
     if (cluster.size() >= 3) {
       say("  kill -9 " + cluster.pid(cluster.size() - 1) + "    # the other nodes carry on");
     }

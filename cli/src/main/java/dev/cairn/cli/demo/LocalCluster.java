@@ -40,6 +40,7 @@ public final class LocalCluster implements AutoCloseable {
 
   private final Path directory;
   private final List<Integer> ports;
+  private final List<Integer> respPorts;
   private final int founders;
   private final List<String> jvmOptions;
   private final List<String> serverFlags;
@@ -57,7 +58,10 @@ public final class LocalCluster implements AutoCloseable {
 
   private LocalCluster(Builder builder) {
     this.directory = builder.directory;
-    this.ports = builder.ports.isEmpty() ? Ports.free(builder.nodes) : builder.ports;
+    List<Integer> free = builder.ports.isEmpty() ? Ports.free(2 * builder.nodes) : List.of();
+    this.ports = builder.ports.isEmpty() ? free.subList(0, builder.nodes) : builder.ports;
+    this.respPorts =
+        builder.ports.isEmpty() ? free.subList(builder.nodes, free.size()) : builder.respPorts;
     this.founders = Math.min(builder.founders, ports.size());
     this.jvmOptions = builder.jvmOptions;
     this.serverFlags = builder.serverFlags;
@@ -77,6 +81,11 @@ public final class LocalCluster implements AutoCloseable {
 
   public Address address(int node) {
     return new Address(Ports.HOST, ports.get(node));
+  }
+
+  /** Where a node serves the Redis protocol. */
+  public Address resp(int node) {
+    return new Address(Ports.HOST, respPorts.get(node));
   }
 
   /** Where others reach each node, separated by commas. */
@@ -109,6 +118,7 @@ public final class LocalCluster implements AutoCloseable {
             address(node).toString(),
             "--join",
             addresses(founded ? size() : founders)));
+    arguments.addAll(List.of("--resp", resp(node).toString()));
     if (!advertised.isEmpty()) {
       arguments.addAll(List.of("--advertise", advertised.get(node).toString()));
     }
@@ -234,6 +244,7 @@ public final class LocalCluster implements AutoCloseable {
     private int nodes = 3;
     private int founders = Integer.MAX_VALUE;
     private List<Integer> ports = List.of();
+    private List<Integer> respPorts = List.of();
     private List<String> jvmOptions = List.of();
     private List<String> serverFlags = List.of();
     private List<Address> advertised = List.of();
@@ -256,8 +267,9 @@ public final class LocalCluster implements AutoCloseable {
       return this;
     }
 
-    /** One node on each of these ports. */
-    public Builder ports(List<Integer> ports) {
+    /** One node on each of these ports, with the Redis protocol on each of the others. */
+    public Builder ports(List<Integer> ports, List<Integer> respPorts) {
+      this.respPorts = List.copyOf(respPorts);
       this.ports = List.copyOf(ports);
       return this;
     }

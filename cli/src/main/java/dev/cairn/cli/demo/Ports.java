@@ -15,12 +15,20 @@ public final class Ports {
   /** Outgoing connections take ports from here up, and might take one while its node is down. */
   private static final int FIRST_EPHEMERAL = 32_768;
 
+  /**
+   * Test JVMs that run side by side each keep to a lane, or one might take the other's idle port.
+   */
+  private static final int LANES = 4;
+
+  private static final int LANE = Integer.getInteger("cairn.portLane", 0) % LANES;
+
   private Ports() {}
 
   /** Distinct ports that nothing listens on now. */
   public static List<Integer> free(int count) {
     return ThreadLocalRandom.current()
         .ints(FIRST_EPHEMERAL - FIRST, FIRST, FIRST_EPHEMERAL)
+        .map(port -> port - port % LANES + LANE)
         .distinct()
         .filter(Ports::isFree)
         .limit(count)

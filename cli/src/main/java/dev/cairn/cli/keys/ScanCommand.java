@@ -8,6 +8,7 @@ import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Namespace;
 import dev.cairn.client.Page;
 import dev.cairn.client.Scan;
+import dev.cairn.protocol.data.KeyType;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -52,11 +53,13 @@ public final class ScanCommand extends KeysCommand {
     if (options.json()) {
       terminal.println(
           stamped(
-              new Json().withBytes("key", parent.key()).with("type", "hash"),
+              new Json().withBytes("key", parent.key()).with("type", parent.type().label()),
               parent.version(),
               parent.expiresAt()));
     } else {
-      terminal.printPair(Text.of(parent.key()), "(sub-keys)");
+      terminal.printPair(
+          Text.of(parent.key()),
+          "(" + (parent.type() == KeyType.HASH ? "sub-keys" : parent.type().label()) + ")");
     }
   }
 }

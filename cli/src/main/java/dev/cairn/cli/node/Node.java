@@ -14,6 +14,7 @@ import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.proxy.Proxy;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class Node implements AutoCloseable {
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final Roles roles = new Roles(this::fail);
   private @Nullable Server server;
+  private @Nullable Proxy proxy;
   private volatile boolean closed;
 
   private Node(NodeSettings settings, DataDirectory directory) {
@@ -90,6 +92,9 @@ public final class Node implements AutoCloseable {
         clients;
         roles;
         Server listening = server) {
+      if (proxy != null) {
+        proxy.close();
+      }
       if (!failure.isDone()) {
         roles.retire();
       }
@@ -116,12 +121,15 @@ public final class Node implements AutoCloseable {
     server =
         new Server(
             settings.listen(), services, clients, peers, Runtime.getRuntime().maxMemory() / 16);
+    if (settings.resp().isPresent()) {
+      proxy = new Proxy(settings.resp().get());
+    }
     Rocks.loadLibrary(directory.path());
     if (directory.identity().roster() != null) {
       try (formation) {
         formation.refuseIfAstray();
       }
-      roles.start(settings, directory, services, peers);
+      startRoles();
     } else {
       new DefaultThreadFactory("formation", true).newThread(() -> form(formation)).start();
     }
@@ -174,7 +182,14 @@ public final class Node implements AutoCloseable {
       new NodeFiles(directory.path())
           .create(roster, requireNonNull(roster.nodesByDisk().get(directory.identity().disk())));
       directory.enrol(roster);
-      roles.start(settings, directory, services, peers);
+      startRoles();
+    }
+  }
+
+  private void startRoles() throws IOException {
+    roles.start(settings, directory, services, peers);
+    if (proxy != null) {
+      proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
     }
   }
 

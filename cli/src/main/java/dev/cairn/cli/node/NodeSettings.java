@@ -6,12 +6,14 @@ import dev.cairn.protocol.net.Address;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * What a node is started with.
  *
  * @param advertise where other nodes and clients reach it
+ * @param resp where it serves the Redis protocol
  * @param join the addresses that found the cluster, or through which it is found
  * @param cacheBytes the size of the read cache
  * @param logBytes how much a shard logs before its data is flushed and its log is cut
@@ -23,6 +25,7 @@ public record NodeSettings(
     Path dataDir,
     Address listen,
     Address advertise,
+    Optional<Address> resp,
     List<Address> join,
     Set<NodeInfo.Role> roles,
     String zone,

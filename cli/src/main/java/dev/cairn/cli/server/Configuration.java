@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Checks what the user has set, and fills in the defaults. */
@@ -34,9 +35,11 @@ final class Configuration {
             .get(Setting.LISTEN, Address::parse)
             .orElse(Address.parse(ClusterOptions.DEFAULT_ADDRESS));
     Address advertise = settings.get(Setting.ADVERTISE, Address::parse).orElse(listen);
+    Optional<Address> resp = settings.get(Setting.RESP, Address::parse);
     if (!settings.get(Setting.INSECURE, text -> isFirst(text, "true", "false")).orElse(false)) {
       requireLoopback(listen);
       requireLoopback(advertise);
+      resp.ifPresent(Configuration::requireLoopback);
     }
     requireOneHost(advertise);
     return new NodeSettings(
@@ -45,6 +48,7 @@ final class Configuration {
             .orElseThrow(() -> new Failure(Exit.BAD_INPUT, "a node needs --data-dir DIR")),
         listen,
         advertise,
+        resp,
         settings.get(Setting.JOIN, Address::parseList).orElse(List.of(advertise)),
         settings.get(Setting.ROLES, Configuration::roles).orElse(Set.of(Role.values())),
         settings.get(Setting.ZONE, String::strip).orElse(""),
@@ -55,7 +59,7 @@ final class Configuration {
         settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true));
   }
 
-  private static void requireLoopback(Address address) {
+  static void requireLoopback(Address address) {
     if (!address.isLoopback()) {
       throw new Failure(
           Exit.BAD_INPUT,

@@ -10,6 +10,7 @@ enum Setting {
   LISTEN("HOST:PORT", "For clients and nodes. Default: " + ClusterOptions.DEFAULT_ADDRESS + "."),
   ADVERTISE("HOST:PORT", "Where others reach the node. Default: as --listen."),
   JOIN("A,B,C", "Nodes of the cluster, or those that found it. Default: this one alone."),
+  RESP("HOST:PORT", "Serve the Redis protocol here. Default: off."),
   ROLES("store,pd", "Whether it may hold shards, the placement driver, or both (the default)."),
   ZONE("NAME", "The rack or site that it stands in."),
   CACHE_SIZE("SIZE", "The size of the read cache. Default: 256m."),

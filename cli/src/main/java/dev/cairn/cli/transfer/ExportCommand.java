@@ -12,7 +12,6 @@ import dev.cairn.client.Namespace;
 import dev.cairn.client.Page;
 import dev.cairn.client.Range;
 import dev.cairn.client.Scan;
-import dev.cairn.client.SubKeys;
 import dev.cairn.protocol.key.Limits;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +21,9 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,33 +96,58 @@ public final class ExportCommand implements Runnable {
     }
   }
 
+  /** The key's own expiry comes last, as the key exists only once it has an element. */
   private static void copyParent(
       Page.Parent<byte[]> parent, Namespace<byte[], byte[]> keys, Terminal target) {
+    byte[] key = parent.key();
+    Supplier<Json> name =
+        () -> new Json().withBytes("key", key).with("type", parent.type().label());
     try {
-      copySubKeys(parent, keys.subKeys(parent.key()), target);
+      elements(parent, keys, name).forEach(target::println);
+      parent
+          .expiresAt()
+          .ifPresent(time -> target.println(name.get().with("expiresAt", time.toString())));
     } catch (CairnException e) {
       if (e.reason() != CairnException.Reason.INVALID) {
         throw e;
       }
-      // It has been given a value since it was listed.
-      keys.get(parent.key())
-          .ifPresent(
-              entry -> target.println(line(new Json().withBytes("key", parent.key()), entry)));
+      copyRetyped(key, keys, target);
     }
   }
 
-  /** The key's own expiry comes last, as the key exists only once it has a sub-key. */
-  private static void copySubKeys(
-      Page.Parent<byte[]> parent, SubKeys<byte[], byte[]> subKeys, Terminal target) {
-    Supplier<Json> name = () -> new Json().withBytes("key", parent.key()).with("type", "hash");
-    subKeys.stream(Range.all())
-        .forEach(
-            found ->
-                target.println(
-                    line(name.get().withBytes("subKey", found.getKey()), found.getValue())));
-    parent
-        .expiresAt()
-        .ifPresent(time -> target.println(name.get().with("expiresAt", time.toString())));
+  /**
+   * A value replaces a collection in one step. Any other type is a key that was created meanwhile.
+   */
+  private static void copyRetyped(byte[] key, Namespace<byte[], byte[]> keys, Terminal target) {
+    try {
+      keys.get(key)
+          .ifPresent(entry -> target.println(line(new Json().withBytes("key", key), entry)));
+    } catch (CairnException e) {
+      if (e.reason() != CairnException.Reason.INVALID) {
+        throw e;
+      }
+    }
+  }
+
+  private static Stream<Json> elements(
+      Page.Parent<byte[]> parent, Namespace<byte[], byte[]> keys, Supplier<Json> name) {
+    byte[] key = parent.key();
+    AtomicLong index = new AtomicLong();
+    return switch (parent.type()) {
+      case LIST ->
+          keys.list(key).stream()
+              .map(
+                  value ->
+                      name.get().with("index", index.getAndIncrement()).withBytes("value", value));
+      case SET -> keys.set(key).stream().map(member -> name.get().withBytes("value", member));
+      case ZSET ->
+          keys.sortedSet(key).stream()
+              .map(
+                  each -> name.get().withBytes("value", each.member()).with("score", each.score()));
+      default ->
+          keys.subKeys(key).stream(Range.all())
+              .map(found -> line(name.get().withBytes("subKey", found.getKey()), found.getValue()));
+    };
   }
 
   private static Json line(Json name, Entry<byte[]> entry) {

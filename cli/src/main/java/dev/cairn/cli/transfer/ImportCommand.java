@@ -14,21 +14,28 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import me.tongfei.progressbar.ProgressBar;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisException;
 
-@Command(name = "import", description = "Write the keys of a JSON Lines file.")
+@Command(
+    name = "import",
+    description = "Write the keys of a JSON Lines file, or of a Redis server.")
 public final class ImportCommand implements Runnable {
   private final Terminal terminal;
 
   @Mixin private DataOptions options;
+  @Mixin private RedisOptions redis;
 
   @Parameters(
       paramLabel = "FILE",
+      arity = "0..1",
       description = "Lines like {\"key\":\"k\",\"value\":\"v\"}, or - to read stdin.")
-  private Path file;
+  private @Nullable Path file;
 
   public ImportCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -36,9 +43,57 @@ public final class ImportCommand implements Runnable {
 
   @Override
   public void run() {
+    if ((file == null) == (redis.server == null)) {
+      throw new Failure(Exit.BAD_INPUT, "give either a FILE or --from-redis");
+    }
+    try {
+      if (file == null) {
+        copyRedis();
+      } else {
+        copyFile(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void copyRedis() throws IOException {
+    try (Cairn cairn = options.connect();
+        Jedis source = redis.connect();
+        ProgressBar bar = terminal.progressBesideOutput("Importing keys", Terminal.UNKNOWN)) {
+      Upload upload = new Upload(options.open(cairn));
+      RedisReader reader = new RedisReader(source, upload::add);
+      reader.readAll(bar::stepTo);
+      upload.finish();
+      report(reader.copied(), "key");
+      reader
+          .leftOut()
+          .ifPresent(
+              words -> {
+                throw new Failure(Exit.FAILED, words);
+              });
+    } catch (JedisException e) {
+      throw new Failure(
+          Exit.FAILED,
+          "cannot read Redis at "
+              + redis.server
+              + ": "
+              + e.getMessage()
+              + "; an import can be repeated");
+    }
+  }
+
+  private void report(long count, String noun) {
+    terminal.println(
+        options.json()
+            ? new Json().with("imported", count)
+            : "imported " + Text.count(count, noun));
+  }
+
+  private void copyFile(Path file) throws IOException {
     boolean fromStdin = file.toString().equals("-");
     long written;
-    try (InputStream source = fromStdin ? terminal.in() : open();
+    try (InputStream source = fromStdin ? terminal.in() : open(file);
         Cairn cairn = options.connect();
         InputStream in =
             terminal.progressOfReading(
@@ -46,16 +101,11 @@ public final class ImportCommand implements Runnable {
                 source,
                 !fromStdin && Files.isRegularFile(file) ? Files.size(file) : Terminal.UNKNOWN)) {
       written = copy(new RowReader(in), new Upload(options.open(cairn)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    terminal.println(
-        options.json()
-            ? new Json().with("imported", written)
-            : "imported " + Text.count(written, "key"));
+    report(written, "row");
   }
 
-  private InputStream open() {
+  private static InputStream open(Path file) {
     try {
       return new FileInputStream(file.toFile());
     } catch (FileNotFoundException e) {
@@ -73,14 +123,14 @@ public final class ImportCommand implements Runnable {
   /** Before bad input is reported, the rows ahead of it are seen through to the end. */
   private static @Nullable Row next(RowReader rows, Upload upload) {
     try {
-      return rows.next();
+      return rows.next(Fields::row);
     } catch (Failure | IOException e) {
       Failure failure = Failure.from(e);
       long written = upload.finish();
       String done =
           written == 0
               ? "nothing was written"
-              : "wrote the " + Text.count(written, "key") + " before it and none after";
+              : "wrote the " + Text.count(written, "row") + " before it and none after";
       throw new Failure(
           failure.exit(), failure.getMessage() + "; " + done + "; correct it and import again");
     }

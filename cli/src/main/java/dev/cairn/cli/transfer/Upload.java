@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
 /**
  * Writes rows with many under way at once, and knows how far it got. Owned by one thread.
@@ -21,7 +22,8 @@ final class Upload {
   private static final int MAX_BYTES = 16 << 20;
   private static final long PROMPT_NANOS = 1_000_000_000;
 
-  private record Sent(long line, int sizeBytes, long nanos, CompletableFuture<?> outcome) {}
+  private record Sent(
+      Supplier<String> place, int sizeBytes, long nanos, CompletableFuture<?> outcome) {}
 
   private final Namespace<byte[], byte[]> keys;
   private final Queue<Sent> window = new ArrayDeque<>();
@@ -35,7 +37,7 @@ final class Upload {
 
   void add(Row row) {
     int sizeBytes = Math.max(MIN_ROW_BYTES, row.sizeBytes());
-    window.add(new Sent(row.line(), sizeBytes, System.nanoTime(), row.writeTo(keys)));
+    window.add(new Sent(row.place(), sizeBytes, System.nanoTime(), row.write().apply(keys)));
     windowBytes += sizeBytes;
     while (!window.isEmpty() && (isFull() || window.element().outcome().isDone())) {
       settleOldest();
@@ -71,9 +73,9 @@ final class Upload {
       }
       throw failure.partway(
           "wrote the "
-              + Text.count(written, "key")
-              + " before line "
-              + oldest.line()
+              + Text.count(written, "row")
+              + " before "
+              + oldest.place().get()
               + ", and perhaps some after");
     }
   }

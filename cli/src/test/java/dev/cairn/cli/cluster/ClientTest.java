@@ -208,6 +208,7 @@ class ClientTest extends OnOneCluster {
         "README.md",
         "docs/client.md",
         "docs/data-model.md",
+        "docs/collections.md",
         "docs/namespaces.md",
         "docs/watches.md"
       })

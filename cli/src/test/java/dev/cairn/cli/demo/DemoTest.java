@@ -14,17 +14,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoTest {
+  /** Below the ports that other tests pick, as it takes its neighbours too. */
   private final int port =
-      Stream.generate(() -> Ports.free(1).get(0))
-          .filter(first -> Ports.isFree(first + 1) && Ports.isFree(first + 2))
+      Stream.generate(() -> ThreadLocalRandom.current().nextInt(8_000, 9_700))
+          .filter(
+              first ->
+                  IntStream.of(1, 2, 200, 201, 202).allMatch(more -> Ports.isFree(first + more)))
           .findFirst()
           .orElseThrow();
+
   private final Shell shell = new Shell("127.0.0.1:" + port);
 
   @TempDir Path temporary;

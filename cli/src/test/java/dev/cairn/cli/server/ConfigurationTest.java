@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,7 @@ class ConfigurationTest {
                 Path.of("d"),
                 self,
                 self,
+                Optional.empty(),
                 List.of(self),
                 Set.of(Role.STORE, Role.PD),
                 "",
@@ -96,6 +98,15 @@ class ConfigurationTest {
         .hasMessageContaining("--insecure");
     assertThat(configure(flags, Map.of("CAIRN_INSECURE", "true")).join())
         .containsExactly(Address.parse(advertise));
+  }
+
+  @Test
+  void theRedisPortBeyondLoopbackTakesInsecureToo() {
+    var flags = Map.of(Setting.DATA_DIR, "d", Setting.RESP, "0.0.0.0:6379");
+
+    assertThatThrownBy(() -> configure(flags, Map.of())).hasMessageContaining("--insecure");
+    assertThat(configure(flags, Map.of("CAIRN_INSECURE", "true")).resp())
+        .hasValue(Address.parse("0.0.0.0:6379"));
   }
 
   @Test

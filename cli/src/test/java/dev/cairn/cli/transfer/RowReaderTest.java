@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,10 @@ class RowReaderTest {
           {"key":"k","value":"v                        | not JSON
           {"key":"k"}                                  | 'value' is missing
           {"key":null,"value":"v"}                     | 'key' is missing
+          {"key":"k","type":"list","value":"v"}        | 'index' is missing
+          {"key":"k","type":"zset","score":"x","value":"v"} | 'score' is not a number
+          {"key":"k","score":1,"value":"v"}            | 'score' goes with the 'type' zset
+          {"key":"k","type":"set","version":"7"}       | the key's elements are missing
           {"key":"k","value":1}                        | 'value' must be a string
           {"key":"k","vaule":"v"}                      | unknown field 'vaule' (the nearest is 'value')
           {"key":"k","key":"l","value":"v"}            | 'key' is given twice
@@ -92,8 +97,13 @@ class RowReaderTest {
   private static List<String> read(byte[] file) throws IOException {
     RowReader reader = new RowReader(new ByteArrayInputStream(file));
     List<String> rows = new ArrayList<>();
-    for (Row row = reader.next(); row != null; row = reader.next()) {
-      rows.add(Text.of(row.key()) + "=" + Text.of(row.value()));
+    Function<Fields, String> shown =
+        line -> {
+          assertThat(line.row().sizeBytes()).isPositive();
+          return Text.of(line.bytes("key")) + "=" + Text.of(line.bytes("value"));
+        };
+    for (String row = reader.next(shown); row != null; row = reader.next(shown)) {
+      rows.add(row);
     }
     return rows;
   }

@@ -40,7 +40,7 @@ class TransferTest extends OnOneCluster {
     Run imported = many.onScreen("import", in.toString());
     Run exported = many.run("export", out.toString());
 
-    assertThat(imported.succeeds()).isEqualTo("imported 40,000 keys\n");
+    assertThat(imported.succeeds()).isEqualTo("imported 40,000 rows\n");
     assertThat(imported.err()).contains("Importing", "100%");
     assertThat(exported.succeeds()).isEqualTo("exported 40,000 keys\n");
     assertThat(exported.err()).isEmpty();
@@ -82,7 +82,7 @@ class TransferTest extends OnOneCluster {
 
     Run run = Run.of(Map.of(), stdin, true, "import", "-", "--cluster", cluster.addresses());
 
-    assertThat(run.succeeds()).isEqualTo("imported 1 key\n");
+    assertThat(run.succeeds()).isEqualTo("imported 1 row\n");
     assertThat(run.err()).contains("Importing").doesNotContain("100%");
   }
 
@@ -101,7 +101,7 @@ class TransferTest extends OnOneCluster {
     List<String> lines = List.of(line("a", "1"), "", line("b", "2"), "oops", line("c", "3"));
 
     broken.pipe(bytes(List.of("oops")), "import", "-").fails(2, "line 1", "nothing was written");
-    broken.pipe(bytes(lines), "import", "-").fails(2, "line 4", "wrote the 2 keys before it");
+    broken.pipe(bytes(lines), "import", "-").fails(2, "line 4", "wrote the 2 rows before it");
 
     assertThat(broken.run("scan").succeeds().lines()).containsExactlyInAnyOrder("a\t1", "b\t2");
   }
@@ -124,7 +124,7 @@ class TransferTest extends OnOneCluster {
         doomed.kill(0);
         feed.write(bytes(List.of(line("b", "2"))));
       }
-      importing.join().fails(6, "wrote the 1 key before line 2");
+      importing.join().fails(6, "wrote the 1 row before line 2");
     }
   }
 

@@ -15,12 +15,13 @@ public record KeyChange(
     @Tag(6) long expiresAtMillis) {
   public static final MessageType<KeyChange> TYPE = MessageType.of(KeyChange.class);
 
-  /** A key with sub-keys is touched when its own expiry changes. */
+  /** A collection is touched when its own expiry changes, and changed if no more is said of how. */
   public enum Kind {
     PUT,
     DELETE,
     EXPIRE,
-    TOUCH
+    TOUCH,
+    CHANGE
   }
 
   public int sizeBytes() {

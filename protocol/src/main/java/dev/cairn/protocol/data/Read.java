@@ -4,6 +4,8 @@ import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.key.SubRange;
+import dev.cairn.protocol.resp.Statement;
+import dev.cairn.protocol.resp.Verb;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,9 @@ public sealed interface Read extends Command {
 
   /** Keys that begin with {@code prefix}, within one shard. Answered by {@link Result.Page}. */
   @Variant(2)
-  record Scan(@Tag(2) byte[] prefix, @Tag(3) Position from, @Tag(4) int limit) implements Read {
+  record Scan(
+      @Tag(2) byte[] prefix, @Tag(3) Position from, @Tag(4) int limit, @Tag(5) boolean keysOnly)
+      implements Read {
     public Scan {
       Limits.checkKey(prefix);
       Limits.checkPage(limit);
@@ -91,27 +95,33 @@ public sealed interface Read extends Command {
     }
   }
 
-  /** The number of a key's sub-keys. Answered by {@link Result.Counted}. */
+  /** A statement that only reads. Answered by {@link Result.Answered}. */
   @Variant(4)
-  record Count(@Tag(2) byte[] key) implements Read {
-    public Count {
-      Limits.checkKey(key);
+  record Query(@Tag(2) Statement statement, @Tag(3) boolean resp3) implements Read {
+    public Query {
+      if (statement.verb().effect() != Verb.Effect.READS) {
+        throw new IllegalArgumentException(statement.verb() + " is not a read");
+      }
     }
 
     @Override
     public int slot() {
-      return Slots.of(key);
+      return statement.slot();
     }
 
     @Override
     public int sizeBytes() {
-      return key.length;
+      return statement.sizeBytes();
     }
   }
 
-  /** A get that waits, while the key exists, for it to change or expire. */
+  /**
+   * Waits for a key to end or, given a type, to hold such a collection. Answered by {@link
+   * Result.Counted}: whether that has come about, and the key's expiry or, given a type, its number
+   * of elements.
+   */
   @Variant(5)
-  record Await(@Tag(2) byte[] key) implements Read {
+  record Await(@Tag(2) byte[] key, @Tag(3) @Nullable KeyType until) implements Read {
     public Await {
       Limits.checkKey(key);
     }

@@ -10,6 +10,7 @@ public enum Refusal {
   NO_NAMESPACE("the namespace has been dropped"),
   HAS_SUB_KEYS("the key has sub-keys, and no value of its own"),
   HAS_VALUE("the key has a value, and so no sub-keys"),
+  WRONG_TYPE("the key holds a list, a set or a sorted set"),
   NOT_A_NUMBER("the value is not a 64-bit decimal number"),
   TOO_LARGE("the value would pass the limit of " + (Limits.MAX_VALUE_BYTES >> 20) + " MiB"),
   NO_FEED("the namespace keeps no change feed"),
@@ -17,7 +18,16 @@ public enum Refusal {
       "the cursor is of another change feed: the namespace has been cleared, or its feed was off"),
   PAST_RETENTION("the cursor is older than the changes that the namespace keeps"),
   WRITES_TOO_MUCH(
-      "the batch would store more than " + (Limits.MAX_BATCH_WRITTEN_BYTES >> 20) + " MiB");
+      "it would store more than " + (Limits.MAX_BATCH_WRITTEN_BYTES >> 20) + " MiB at once"),
+  NAME_TOO_LARGE(
+      "a field or member would pass the limit of " + (Limits.MAX_KEY_BYTES >> 10) + " KiB"),
+  ANSWERS_TOO_MUCH(
+      "the reply would pass the limit of "
+          + (Limits.MAX_ANSWER_BYTES >> 20)
+          + " MiB; ask for less at a time"),
+  WORKS_TOO_MUCH("the command would hold or read too much at once; ask for less at a time"),
+  NO_CROSSING("keys cannot pass out of a cache, nor into a cache or a namespace with a quota"),
+  FAULT("the command met a fault in Cairn, and changed nothing");
 
   private final String message;
 

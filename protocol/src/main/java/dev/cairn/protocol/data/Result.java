@@ -82,8 +82,21 @@ public sealed interface Result {
   @Variant(10)
   record Usage(@Tag(2) long bytes, @Tag(3) boolean exact, @Tag(4) int lastSlot) implements Result {}
 
-  /** One key of a page. One that has sub-keys comes with no value. */
-  record Row(@Tag(1) byte[] key, @Tag(2) Found found, @Tag(3) boolean hasSubKeys) {
+  /** The reply to each statement, as Redis would send it. */
+  @Variant(11)
+  record Answered(@Tag(2) List<byte[]> replies) implements Result {
+    @Override
+    public int sizeBytes() {
+      int bytes = 0;
+      for (byte[] reply : replies) {
+        bytes += reply.length + Limits.WORD_BYTES;
+      }
+      return bytes;
+    }
+  }
+
+  /** One key of a page. Only a collection names its type, and it comes with no value. */
+  record Row(@Tag(1) byte[] key, @Tag(2) Found found, @Tag(3) @Nullable KeyType collection) {
     public int sizeBytes() {
       return Limits.ELEMENT_BYTES + key.length + found.sizeBytes();
     }

@@ -3,6 +3,8 @@ package dev.cairn.protocol.data;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.key.SubRange;
+import dev.cairn.protocol.resp.Statement;
+import dev.cairn.protocol.resp.Verb;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
@@ -25,6 +27,16 @@ public sealed interface Write extends Command {
   /** Whether it can only take data away, and so is allowed on a full disk. */
   default boolean onlyFrees() {
     return this instanceof Delete || this instanceof DeleteRange || this instanceof Check;
+  }
+
+  /** Whether it changes nothing, and so is allowed in a read-only namespace. */
+  default boolean onlyReads() {
+    return false;
+  }
+
+  /** What it counts for against a limit on operations. */
+  default int operations() {
+    return 1;
   }
 
   @Override
@@ -228,6 +240,7 @@ public sealed interface Write extends Command {
       for (Write step : steps) {
         bytes += step.sizeBytes();
         if (step instanceof Batch
+            || step instanceof Execute
             || step instanceof Swap
             || step instanceof Touch
             || step instanceof DeleteRange) {
@@ -238,10 +251,7 @@ public sealed interface Write extends Command {
               "the keys of a batch must share a slot; give them one {hash tag}");
         }
       }
-      if (bytes > Limits.MAX_ATOMIC_BYTES) {
-        throw new IllegalArgumentException(
-            Limits.exceeded("batch", bytes, Limits.MAX_ATOMIC_BYTES));
-      }
+      Limits.checkAtomic("batch", bytes);
     }
 
     @Override
@@ -257,6 +267,78 @@ public sealed interface Write extends Command {
     @Override
     public int sizeBytes() {
       return steps.stream().mapToInt(step -> step.sizeBytes() + Limits.ELEMENT_BYTES).sum();
+    }
+
+    @Override
+    public int operations() {
+      return steps.size();
+    }
+  }
+
+  /**
+   * Statements in one slot, with nothing between them, unless a watched key has changed. Answered
+   * by {@link Result.Answered} or {@link Result.Conflict}.
+   */
+  @Variant(12)
+  record Execute(
+      @Tag(2) List<Statement> statements, @Tag(3) List<Check> watched, @Tag(4) boolean resp3)
+      implements Write {
+    public Execute {
+      if (statements.isEmpty() && watched.isEmpty()) {
+        throw new IllegalArgumentException("there is nothing to execute");
+      }
+      long words = watched.size();
+      for (Statement statement : statements) {
+        words += 1 + statement.arguments().size();
+      }
+      Limits.checkWords(words);
+      Limits.checkAtomic("command or transaction", bytes(statements, watched));
+    }
+
+    public static Execute of(Statement statement, boolean resp3) {
+      return new Execute(List.of(statement), List.of(), resp3);
+    }
+
+    @Override
+    public byte[] key() {
+      for (Statement statement : statements) {
+        List<byte[]> keys = statement.keys(); // One that is mistaken may have none.
+        if (!keys.isEmpty()) {
+          return keys.get(0);
+        }
+      }
+      return watched.isEmpty() ? new byte[0] : watched.get(0).key();
+    }
+
+    @Override
+    public boolean onlyFrees() {
+      return statements.stream().allMatch(each -> each.verb().effect() != Verb.Effect.WRITES);
+    }
+
+    @Override
+    public boolean onlyReads() {
+      return statements.stream().allMatch(each -> each.verb().effect() == Verb.Effect.READS);
+    }
+
+    @Override
+    public int operations() {
+      return Math.max(1, statements.size());
+    }
+
+    @Override
+    public int sizeBytes() {
+      return (int) bytes(statements, watched);
+    }
+
+    private static long bytes(List<Statement> statements, List<Check> watched) {
+      long bytes = 0;
+      for (Statement statement : statements) {
+        bytes += statement.sizeBytes();
+      }
+      for (Check check : watched) {
+        bytes += check.sizeBytes() + Limits.WORD_BYTES;
+      }
+      return bytes;
     }
   }
 }

@@ -29,6 +29,15 @@ public final class Limits {
   /** What an atomic batch may store, counting each value that it rewrites and the change feed. */
   public static final int MAX_BATCH_WRITTEN_BYTES = 48 << 20;
 
+  /** The words of one Redis command, or of all in one transaction. */
+  public static final int MAX_WORDS = 200_000;
+
+  /** What each such word counts for beyond its bytes. */
+  public static final int WORD_BYTES = 32;
+
+  /** The reply to one Redis command, or to all in one transaction. */
+  public static final int MAX_ANSWER_BYTES = 32 << 20;
+
   private Limits() {}
 
   public static void checkKey(byte[] key) {
@@ -59,6 +68,24 @@ public final class Limits {
     check("value", value.length, MAX_VALUE_BYTES);
   }
 
+  public static void checkAtomic(String what, long bytes) {
+    check(what, bytes, MAX_ATOMIC_BYTES);
+  }
+
+  public static void checkWords(long words) {
+    if (words > MAX_WORDS) {
+      throw new IllegalArgumentException(tooManyWords(words));
+    }
+  }
+
+  public static String tooManyWords(long words) {
+    return "the command or transaction has " + words + " words, and the limit is " + MAX_WORDS;
+  }
+
+  public static void checkMember(byte[] member) {
+    check("member", member.length, MAX_KEY_BYTES);
+  }
+
   /** Words for a size that is past its limit. */
   public static String exceeded(String what, long bytes, int limitBytes) {
     String limit =
@@ -66,7 +93,7 @@ public final class Limits {
     return "the " + what + " has " + bytes + " bytes, and the limit is " + limit;
   }
 
-  private static void check(String what, int bytes, int limitBytes) {
+  private static void check(String what, long bytes, int limitBytes) {
     if (bytes > limitBytes) {
       throw new IllegalArgumentException(exceeded(what, bytes, limitBytes));
     }

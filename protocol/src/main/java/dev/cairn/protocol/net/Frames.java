@@ -26,7 +26,7 @@ abstract class Frames extends ByteToMessageDecoder {
   static final int MAX_PAYLOAD_BYTES = Limits.MAX_REQUEST_BYTES + (4 << 20);
 
   /** Keeps a frame of tiny elements from decoding into far more memory than it took to send. */
-  static final int MAX_ELEMENTS = 1 << 16;
+  static final int MAX_ELEMENTS = 1 << 19;
 
   private int bytesToSkip;
   private boolean admitted;

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -16,10 +18,12 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 
 /** A set of event loops: epoll on Linux, NIO elsewhere. */
 public final class Network implements AutoCloseable {
@@ -55,13 +59,32 @@ public final class Network implements AutoCloseable {
         .option(ChannelOption.SO_KEEPALIVE, true);
   }
 
-  ServerBootstrap server() {
-    return new ServerBootstrap()
-        .group(loops)
-        .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
-        .option(ChannelOption.SO_REUSEADDR, true)
-        .childOption(ChannelOption.TCP_NODELAY, true)
-        .childOption(ChannelOption.SO_KEEPALIVE, true);
+  /**
+   * Opens a port.
+   *
+   * @param flag with which a user would choose another
+   */
+  public Channel listen(Address address, String flag, UnaryOperator<ServerBootstrap> handlers)
+      throws IOException {
+    InetSocketAddress local = address.resolve();
+    if (local.isUnresolved()) {
+      throw new IOException("cannot listen on " + address + ": unknown host");
+    }
+    ServerBootstrap server =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.SO_KEEPALIVE, true);
+    ChannelFuture bound = handlers.apply(server).bind(local).awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      String reason = String.valueOf(bound.cause().getMessage()).replaceFirst(".*: ", "");
+      throw new IOException(
+          "cannot listen on " + address + ": " + reason + "; choose another with " + flag,
+          bound.cause());
+    }
+    return bound.channel();
   }
 
   /** Closes every connection of these loops and waits for their threads. */

@@ -1,13 +1,11 @@
 package dev.cairn.protocol.net;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 
 /**
  * A node's one port. Connections from other nodes move to event loops and a memory budget of their
@@ -37,19 +35,8 @@ public final class Server implements AutoCloseable {
     this.clientBudget = new Budget(limitBytes);
     this.peerBudget = new Budget(limitBytes);
     this.channels = new DefaultChannelGroup(clients.loop(), true);
-    InetSocketAddress local = address.resolve();
-    if (local.isUnresolved()) {
-      throw new IOException("cannot listen on " + address + ": unknown host");
-    }
-    ChannelFuture bound =
-        clients.server().childHandler(new Acceptor()).bind(local).awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      String reason = String.valueOf(bound.cause().getMessage()).replaceFirst(".*: ", "");
-      throw new IOException(
-          "cannot listen on " + address + ": " + reason + "; choose another with --listen",
-          bound.cause());
-    }
-    channels.add(bound.channel());
+    channels.add(
+        clients.listen(address, "--listen", server -> server.childHandler(new Acceptor())));
   }
 
   private final class Acceptor extends ChannelInitializer<Channel> {

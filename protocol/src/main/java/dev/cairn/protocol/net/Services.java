@@ -57,7 +57,23 @@ public final class Services {
     }
   }
 
+  /** Makes a call from within the node, with no encoding. */
+  @SuppressWarnings("unchecked") // A handler is registered with its method.
+  public <Q, R> CompletableFuture<R> call(Method<Q, R> method, Q request) {
+    return with(method.id(), service -> ((Service<Q, R>) service).handler.apply(request));
+  }
+
+  /** The node's id, or 0 while it has none. */
+  public int nodeId() {
+    return identity.nodeId;
+  }
+
   CompletableFuture<byte[]> serve(int methodId, byte[] payload) {
+    return with(methodId, service -> service.serve(payload));
+  }
+
+  private <T> CompletableFuture<T> with(
+      int methodId, Function<Service<?, ?>, CompletableFuture<T>> use) {
     Service<?, ?> service = services.get(methodId);
     try {
       if (service == null) {
@@ -67,7 +83,7 @@ public final class Services {
                 ? "the node is waiting for its cluster to form"
                 : "the node does not serve this call");
       }
-      return service.serve(payload);
+      return use.apply(service);
     } catch (RuntimeException e) {
       return failedFuture(e);
     }

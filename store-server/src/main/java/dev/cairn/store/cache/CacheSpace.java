@@ -6,6 +6,7 @@ import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.Tenants;
+import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
@@ -26,9 +27,12 @@ import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
+import dev.cairn.store.verb.Bookmarks;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -47,10 +51,17 @@ public final class CacheSpace {
   private final Garbage garbage = new Garbage();
   private final int namespace;
   private final LongSupplier heapBytes;
+  private final Consumer<Set<Key>> onChange;
   private ShardState own;
 
   /** An empty cache, which takes no more of the heap than {@code heapBytes} says. */
-  public CacheSpace(ShardState shard, int namespace, long nowMillis, LongSupplier heapBytes) {
+  public CacheSpace(
+      ShardState shard,
+      int namespace,
+      long nowMillis,
+      LongSupplier heapBytes,
+      Consumer<Set<Key>> onChange) {
+    this.onChange = onChange;
     this.namespace = namespace;
     this.heapBytes = heapBytes;
     this.own =
@@ -79,14 +90,15 @@ public final class CacheSpace {
     return reply;
   }
 
-  public synchronized Reply read(List<Read> reads, ShardState shard, long nowMillis) {
+  public synchronized Reply read(
+      List<Read> reads, ShardState shard, long nowMillis, Bookmarks bookmarks) {
     follow(shard, nowMillis);
     if (!own.owns(reads)) {
       return new Reply.Moved();
     }
-    Reading reading = new Reading(own, tenant(), 0);
+    Reading reading = new Reading(own, tenant(), 0, bookmarks);
     return Reply.Served.of(
-        Reading.answerSome(
+        reading.answerSome(
             reads,
             i -> {
               if (reads.get(i) instanceof Read.Usage) {
@@ -150,7 +162,8 @@ public final class CacheSpace {
     long bytes = item == null ? 0 : write.key().length + item.contentBytes();
     if (item != null
         && (bytes > allowedBytes()
-            || bytes + Memory.OVERHEAD_BYTES * item.elements() > heapBytes.getAsLong())) {
+            || bytes + Memory.OVERHEAD_BYTES * (item.type() == KeyType.HASH ? item.elements() : 0)
+                > heapBytes.getAsLong())) {
       sweepAway(List.of(key));
     }
   }
@@ -196,6 +209,7 @@ public final class CacheSpace {
     Applied applied = Applied.of(step, 0, own, memory);
     applied.changes().forEach(memory::put);
     own = applied.state();
+    onChange.accept(applied.changes().keySet());
     return applied;
   }
 

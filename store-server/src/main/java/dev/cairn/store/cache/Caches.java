@@ -2,11 +2,13 @@ package dev.cairn.store.cache;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.store.command.ShardState;
+import dev.cairn.store.engine.Key;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Caches {
   private final Map<Integer, CacheSpace> byGeneration = new HashMap<>();
   private final AtomicInteger onNode;
+  private final Consumer<Set<Key>> onChange;
   private long term;
 
   /**
    * Caches that share a quarter of the heap evenly with all others, which {@code onNode} counts.
    */
-  public Caches(AtomicInteger onNode) {
+  public Caches(AtomicInteger onNode, Consumer<Set<Key>> onChange) {
+    this.onChange = onChange;
     this.onNode = onNode;
   }
 
@@ -42,7 +46,8 @@ public final class Caches {
               shard,
               tenant.id(),
               nowMillis,
-              () -> Runtime.getRuntime().maxMemory() / 4 / Math.max(1, onNode.get()));
+              () -> Runtime.getRuntime().maxMemory() / 4 / Math.max(1, onNode.get()),
+              onChange);
         });
   }
 

@@ -74,13 +74,10 @@ public record Applied(
         replies.add(new Reply.Moved());
       } else if (retries.isSpent()) {
         replies.add(Reply.Served.of(List.of(), state.timeMillis()));
-      } else if (tenant == null || tenant.get(NamespaceSetting.READ_ONLY) != 0) {
-        replies.add(
-            retries.applyOnce(
-                batch,
-                write ->
-                    new Result.Refused(tenant == null ? Refusal.NO_NAMESPACE : Refusal.READ_ONLY)));
+      } else if (tenant == null) {
+        replies.add(retries.applyOnce(batch, write -> new Result.Refused(Refusal.NO_NAMESPACE)));
       } else {
+        boolean readOnly = tenant.get(NamespaceSetting.READ_ONLY) != 0;
         Keyspace keys =
             new Keyspace(
                 stored, state, tenant, entry.bytesElsewhere().getOrDefault(tenant.id(), 0L));
@@ -88,9 +85,11 @@ public record Applied(
             retries.applyOnce(
                 batch,
                 write ->
-                    entry.noRoom() && !write.onlyFrees()
-                        ? new Result.Refused(Refusal.NO_ROOM)
-                        : Commands.apply(write, keys)));
+                    readOnly && !write.onlyReads()
+                        ? new Result.Refused(Refusal.READ_ONLY)
+                        : entry.noRoom() && !write.onlyFrees()
+                            ? new Result.Refused(Refusal.NO_ROOM)
+                            : Commands.apply(write, keys)));
         state = keys.state();
       }
     }

@@ -1,20 +1,23 @@
 package dev.cairn.store.command;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.data.Expiry;
 import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Limits;
+import dev.cairn.store.engine.Overlay;
+import java.nio.ByteBuffer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A key or a sub-key, for one command. Each command is written once, against this. */
-abstract sealed class Cell permits KeyCell, SubCell {
-  final Keyspace keys;
-  final byte[] key;
-  final int slot;
+public abstract sealed class Cell permits KeyCell, SubCell {
+  public final Keyspace keys;
+  public final byte[] key;
+  public final int slot;
 
   Cell(Keyspace keys, byte[] key, int slot) {
     this.keys = keys;
@@ -31,21 +34,49 @@ abstract sealed class Cell permits KeyCell, SubCell {
   abstract void replace(@Nullable Item next, long version);
 
   /** What the cell holds for its users. */
-  final @Nullable Item live() {
+  public final @Nullable Item live() {
     Item item = stored();
-    return item == null || item.isHidden() || item.isExpiredAt(keys.timeMillis()) ? null : item;
+    return item != null && keys.isLive(item) ? item : null;
   }
 
   /** As {@link #live}, for a command that needs a value. */
   final @Nullable Item string() {
     Item item = live();
     if (item != null && item.isCollection()) {
-      throw new Refused(Refusal.HAS_SUB_KEYS);
+      throw new Refused(Refused.wrongType(item));
     }
     return item;
   }
 
-  final Result.Written set(byte[] value, @Nullable Expiry expiry) {
+  /** A copy of its value. */
+  public final byte @Nullable [] value() {
+    Item item = string();
+    return item == null ? null : item.value();
+  }
+
+  /** Keeps the expiry, and gives the new length. */
+  public final long append(byte[] suffix) {
+    byte[] start = requireNonNullElse(value(), Overlay.ABSENT);
+    if (start.length + suffix.length > Limits.MAX_VALUE_BYTES) {
+      throw new Refused(Refusal.TOO_LARGE);
+    }
+    set(
+        ByteBuffer.allocate(start.length + suffix.length).put(start).put(suffix).array(),
+        new Expiry.Keep());
+    return (long) start.length + suffix.length;
+  }
+
+  /** Deletes whatever is stored, and says whether it was live. */
+  public final boolean erase() {
+    reclaim();
+    boolean wasLive = live() != null;
+    if (stored() != null) {
+      delete(KeyChange.Kind.DELETE);
+    }
+    return wasLive;
+  }
+
+  public final Result.Written set(byte[] value, @Nullable Expiry expiry) {
     long expiresAtMillis = resolve(expiry);
     if (keys.tenant.feed() != 0) {
       reclaim(); // Watchers hear of an expiry even if no sweep has got to it.
@@ -54,7 +85,7 @@ abstract sealed class Cell permits KeyCell, SubCell {
   }
 
   /** Changes the expiry of a cell that is live. */
-  final Result.Written renew(@Nullable Expiry expiry) {
+  public final Result.Written renew(@Nullable Expiry expiry) {
     Item item = requireNonNull(live());
     long expiresAtMillis = resolve(expiry);
     return change(
@@ -67,7 +98,7 @@ abstract sealed class Cell permits KeyCell, SubCell {
   }
 
   /** Deletes what is stored. Watchers have been told of a hidden key already. */
-  final Result.Written delete(KeyChange.Kind kind) {
+  public final Result.Written delete(KeyChange.Kind kind) {
     boolean hidden = requireNonNull(stored()).isHidden();
     long version = keys.nextVersion();
     replace(null, version);

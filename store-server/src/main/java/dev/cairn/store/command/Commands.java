@@ -1,30 +1,23 @@
 package dev.cairn.store.command;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.cairn.protocol.data.Expiry;
 import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
-import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SubRange;
+import dev.cairn.protocol.resp.Numerals;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
-import dev.cairn.store.engine.Overlay;
-import java.nio.ByteBuffer;
+import dev.cairn.store.verb.Bookmarks;
+import dev.cairn.store.verb.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What each write does. */
 final class Commands {
-  /** Only the form that a counter is written in, so that adding 0 never changes the text. */
-  private static final Pattern DECIMAL = Pattern.compile("0|-?[1-9][0-9]{0,18}");
-
-  private static final int MAX_DECIMAL_BYTES = 20;
 
   /** Bounds the time that one command holds up its shard. */
   private static final int MAX_RANGE_DELETES = 1_024;
@@ -35,6 +28,9 @@ final class Commands {
 
   static Result apply(Write write, Keyspace keys) {
     try {
+      if (write instanceof Write.Execute execute) {
+        return keys.allOrNothing(() -> execute(execute, keys), any -> true);
+      }
       return write instanceof Write.Batch batch
           ? keys.allOrNothing(() -> batch(batch, keys), Result.Batched::applied)
           : single(write, keys);
@@ -43,14 +39,23 @@ final class Commands {
     }
   }
 
+  private static Result execute(Write.Execute execute, Keyspace keys) {
+    int slot = execute.slot();
+    for (Write.Check check : execute.watched()) {
+      Cell cell = keys.cell(check.key(), null);
+      if (cell.slot != slot || !meets(cell, check.expectedVersion())) {
+        return new Result.Conflict(0);
+      }
+    }
+    return Execution.of(execute.statements(), execute.resp3(), slot, keys, Bookmarks.NONE);
+  }
+
   private static Result.Batched batch(Write.Batch batch, Keyspace keys) {
     List<Result> results = new ArrayList<>();
     long startBytes = keys.stored.writtenBytes();
     for (Write step : batch.steps()) {
       Result result = single(step, keys);
-      if (keys.stored.writtenBytes() - startBytes > Limits.MAX_BATCH_WRITTEN_BYTES) {
-        throw new Refused(Refusal.WRITES_TOO_MUCH);
-      }
+      keys.checkWritten(startBytes);
       results.add(result);
       if (result instanceof Result.Conflict
           || (result instanceof Result.Counted counted && !counted.applied())) {
@@ -73,7 +78,7 @@ final class Commands {
     } else if (write instanceof Write.Add add) {
       return add(add, cell);
     } else if (write instanceof Write.Append append) {
-      return append(append.suffix(), cell);
+      return new Result.Counted(cell.append(append.suffix()), true);
     } else if (write instanceof Write.Swap swap) {
       Result old = found(cell);
       cell.set(swap.value(), swap.expiry());
@@ -130,26 +135,12 @@ final class Commands {
     return new Result.Found(item.value(), renewed.version(), renewed.expiresAtMillis());
   }
 
-  private static Result append(byte[] suffix, Cell cell) {
-    Item item = cell.string();
-    byte[] start = item == null ? Overlay.ABSENT : item.value();
-    if (start.length + suffix.length > Limits.MAX_VALUE_BYTES) {
-      throw new Refused(Refusal.TOO_LARGE);
-    }
-    cell.set(
-        ByteBuffer.allocate(start.length + suffix.length).put(start).put(suffix).array(),
-        new Expiry.Keep());
-    return new Result.Counted((long) start.length + suffix.length, true);
-  }
-
   private static Result deleteRange(SubRange range, KeyCell key) {
     Item collection = key.collection();
     List<Key> elements =
         collection == null
             ? List.of()
-            : key.keys.stored.keys(
-                Layout.elements(key.keys.tenant.generation(), key.slot, collection.life(), range),
-                MAX_RANGE_DELETES);
+            : key.keys.stored.keys(key.elements(collection.life(), range), MAX_RANGE_DELETES);
     long deleted = 0;
     for (Key element : elements) {
       deleted += delete(new SubCell(key, Layout.subKey(element))) instanceof Result.Written ? 1 : 0;
@@ -159,22 +150,16 @@ final class Commands {
 
   private static Result add(Write.Add add, Cell cell) {
     Item item = cell.string();
-    long before = item == null ? add.initial() : parse(item.value());
+    long before =
+        item == null
+            ? add.initial()
+            : Numerals.integer(item.value()).orElseThrow(() -> new Refused(Refusal.NOT_A_NUMBER));
     long sum = before + add.delta();
     boolean overflows = (add.delta() < 0) != (sum < before);
     if (overflows || sum < add.min() || sum > add.max()) {
       return new Result.Counted(before, false);
     }
-    cell.set(Long.toString(sum).getBytes(US_ASCII), add.expiry());
+    cell.set(Numerals.text(sum), add.expiry());
     return new Result.Counted(sum, true);
-  }
-
-  private static long parse(byte[] value) {
-    String text = value.length > MAX_DECIMAL_BYTES ? "" : new String(value, US_ASCII);
-    try {
-      return Long.parseLong(DECIMAL.matcher(text).matches() ? text : "");
-    } catch (NumberFormatException notOrBeyond64Bits) {
-      throw new Refused(Refusal.NOT_A_NUMBER);
-    }
   }
 }

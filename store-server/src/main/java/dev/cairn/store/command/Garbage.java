@@ -75,10 +75,7 @@ public final class Garbage {
     for (Key marker : walk(Kind.GARBAGE, state, stored, key -> true)) {
       Span elements =
           Layout.elements(
-              Kind.generation(marker),
-              Kind.slot(marker),
-              Layout.number(marker),
-              new SubRange(null, null));
+              Kind.generation(marker), Kind.slot(marker), Layout.number(marker), SubRange.ALL);
       if (!stored.read(elements, cursor -> addElements(found, cursor, elements))) {
         resumeAt.put(Kind.GARBAGE, marker);
         break;
@@ -95,7 +92,7 @@ public final class Garbage {
       if (found.size() >= MAX_STEPS || bytes >= Limits.FULL_BATCH_BYTES) {
         return false;
       }
-      long expiresAtMillis = new Item(cursor.value()).expiresAtMillis();
+      long expiresAtMillis = Item.expiryOfElement(cursor.value());
       found.add(expiresAtMillis == 0 ? at : Layout.expiry(at, expiresAtMillis));
       bytes += at.bytes().length;
     }

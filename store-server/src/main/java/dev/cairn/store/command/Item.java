@@ -1,40 +1,64 @@
 package dev.cairn.store.command;
 
+import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.store.engine.Overlay;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a key or sub-key holds, as stored: type (1 byte), version (8), expiry (8, or 0 for never),
- * value. A collection's value is its life, the number of its elements, and their bytes (8 each).
+ * value. A collection's value is its life, the number of its elements and their bytes, and then for
+ * a hash the number of elements that expire and the latest expiry that one has had, and for others
+ * the id of the next node and 0 (8 each).
  */
 public record Item(byte[] stored) {
+  /** By their codes, from 1. */
+  private static final List<KeyType> TYPES =
+      List.of(
+          KeyType.STRING, KeyType.STRING, KeyType.HASH, KeyType.LIST, KeyType.SET, KeyType.ZSET);
+
   private static final byte STRING = 1;
   private static final byte HIDDEN = 2;
-  private static final byte HASH = 3;
   private static final int HEADER_BYTES = 17;
+  private static final int COLLECTION_BYTES = 5 * Long.BYTES;
 
   public static @Nullable Item from(byte @Nullable [] stored) {
     return stored == null || stored.length == 0 ? null : new Item(stored);
+  }
+
+  /** The expiry of a collection's element, which a tree's node does not have. */
+  static long expiryOfElement(byte[] stored) {
+    return stored[0] == STRING ? new Item(stored).expiresAtMillis() : 0;
   }
 
   static Item string(byte[] value, long version, long expiresAtMillis) {
     return new Item(header(STRING, version, expiresAtMillis, value.length).put(value).array());
   }
 
-  static Item emptyHash(long life) {
-    return new Item(header(HASH, life, 0, 3 * Long.BYTES).putLong(life).array());
+  public static Item empty(KeyType type, long life) {
+    return new Item(
+        header((byte) (TYPES.indexOf(type) + 1), life, 0, COLLECTION_BYTES).putLong(life).array());
   }
 
   /** The same type and value. */
-  Item renewed(long version, long expiresAtMillis) {
+  public Item renewed(long version, long expiresAtMillis) {
     return new Item(
         ByteBuffer.wrap(stored.clone())
             .putLong(1, version)
             .putLong(1 + Long.BYTES, expiresAtMillis)
             .array());
+  }
+
+  /** A copy, which for a collection is in a life of its own. */
+  public Item copied(long version) {
+    Item copy = renewed(version, expiresAtMillis());
+    if (isCollection()) {
+      ByteBuffer.wrap(copy.stored).putLong(HEADER_BYTES, version);
+    }
+    return copy;
   }
 
   Item hidden(long version) {
@@ -43,29 +67,33 @@ public record Item(byte[] stored) {
     return copy;
   }
 
-  /** The same collection with more elements and bytes, or fewer. */
-  Item grown(long version, long moreElements, long moreBytes) {
-    return new Item(
-        header(HASH, version, expiresAtMillis(), 3 * Long.BYTES)
-            .putLong(life())
-            .putLong(elements() + moreElements)
-            .putLong(contentBytes() + moreBytes)
-            .array());
+  /** The same hash, with one field in place of another. */
+  Item withField(long version, int nameBytes, @Nullable Item old, @Nullable Item next) {
+    Item hash = old == null ? this : counting(version, -1, nameBytes, old);
+    return next == null ? hash : hash.counting(version, 1, nameBytes, next);
   }
 
-  boolean isCollection() {
-    return stored[0] == HASH;
+  public Item withTrees(long version, long elements, long bytes, long nextNode) {
+    return collection(version, elements, bytes, nextNode, 0);
+  }
+
+  public KeyType type() {
+    return TYPES.get(stored[0] - 1);
+  }
+
+  public boolean isCollection() {
+    return stored[0] > HIDDEN;
   }
 
   boolean isHidden() {
     return stored[0] == HIDDEN;
   }
 
-  long version() {
+  public long version() {
     return longAt(1);
   }
 
-  long expiresAtMillis() {
+  public long expiresAtMillis() {
     return longAt(1 + Long.BYTES);
   }
 
@@ -74,26 +102,64 @@ public record Item(byte[] stored) {
     return expiresAtMillis != 0 && expiresAtMillis <= timeMillis;
   }
 
-  long life() {
-    return longAt(HEADER_BYTES);
+  public long life() {
+    return field(0);
   }
 
   /** Those that have expired count until they are swept. */
   public long elements() {
-    return isCollection() ? longAt(HEADER_BYTES + Long.BYTES) : 0;
+    return isCollection() ? field(1) : 0;
   }
 
   /** What counts against a quota, beside the key. */
   public long contentBytes() {
-    return isCollection() ? longAt(HEADER_BYTES + 2 * Long.BYTES) : stored.length - HEADER_BYTES;
+    return isCollection() ? field(2) : stored.length - HEADER_BYTES;
   }
 
-  byte[] value() {
+  /** How many of a hash's fields have an expiry. */
+  public long expiring() {
+    return type() == KeyType.HASH ? field(3) : 0;
+  }
+
+  /** A time by which all of a hash's fields have expired, or 0 if there is none. */
+  public long emptyByMillis() {
+    return expiring() > 0 && expiring() == elements() ? field(4) : 0;
+  }
+
+  public long nextNode() {
+    return field(3);
+  }
+
+  public byte[] value() {
     return Arrays.copyOfRange(stored, HEADER_BYTES, stored.length);
   }
 
   Result.Found found(boolean withValue) {
     return new Result.Found(withValue ? value() : Overlay.ABSENT, version(), expiresAtMillis());
+  }
+
+  private Item counting(long version, int sign, int nameBytes, Item element) {
+    return collection(
+        version,
+        elements() + sign,
+        contentBytes() + sign * (nameBytes + element.contentBytes()),
+        expiring() + (element.expiresAtMillis() == 0 ? 0 : sign),
+        Math.max(expiring() == 0 ? 0 : field(4), element.expiresAtMillis()));
+  }
+
+  private Item collection(long version, long elements, long bytes, long third, long fourth) {
+    return new Item(
+        header(stored[0], version, expiresAtMillis(), COLLECTION_BYTES)
+            .putLong(life())
+            .putLong(elements)
+            .putLong(bytes)
+            .putLong(third)
+            .putLong(fourth)
+            .array());
+  }
+
+  private long field(int number) {
+    return longAt(HEADER_BYTES + number * Long.BYTES);
   }
 
   private long longAt(int offset) {

@@ -1,22 +1,55 @@
 package dev.cairn.store.command;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.cairn.protocol.data.Refusal;
+import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.key.SubRange;
 import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Overlay;
+import dev.cairn.store.engine.Span;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A key, which holds a string or a collection. */
-final class KeyCell extends Cell {
+public final class KeyCell extends Cell {
   private final Key address;
   private boolean loaded;
   private @Nullable Item stored;
 
-  KeyCell(Keyspace keys, byte[] key) {
+  public KeyCell(Keyspace keys, byte[] key) {
     super(keys, key, Slots.of(key));
     this.address = Layout.item(keys.tenant.generation(), slot, key);
+  }
+
+  public Key element(long life, byte[] name) {
+    return Layout.element(keys.tenant.generation(), slot, life, name);
+  }
+
+  public Span elements(long life, SubRange range) {
+    return Layout.elements(keys.tenant.generation(), slot, life, range);
+  }
+
+  /** Stores an item that has been made or changed as a whole, and gives it. */
+  public Item arrive(LongFunction<Item> atVersion) {
+    reclaim();
+    Item next = atVersion.apply(keys.nextVersion());
+    replace(next, next.version());
+    keys.announce(
+        next.isCollection() ? KeyChange.Kind.CHANGE : KeyChange.Kind.PUT,
+        this,
+        next.version(),
+        next);
+    return next;
+  }
+
+  /** Deletes a live key that leaves no garbage, as its elements are gone or go on under another. */
+  public void depart() {
+    long version = keys.nextVersion();
+    store(null, false);
+    keys.announce(KeyChange.Kind.DELETE, this, version, null);
   }
 
   @Override
@@ -35,11 +68,7 @@ final class KeyCell extends Cell {
 
   /** As {@link #live}, for a command on sub-keys. */
   @Nullable Item collection() {
-    Item item = live();
-    if (item != null && !item.isCollection()) {
-      throw new Refused(Refusal.HAS_VALUE);
-    }
-    return item;
+    return Refused.unlessHash(live());
   }
 
   /**
@@ -47,22 +76,44 @@ final class KeyCell extends Cell {
    */
   @Override
   void replace(@Nullable Item next, long version) {
+    store(next, true);
+  }
+
+  private void store(@Nullable Item next, boolean leavesGarbage) {
     Item old = keys.mustLookBack() ? stored() : null;
     keys.charge(bytes(next) - bytes(old), entries(next) - entries(old));
-    boolean goesOn =
-        isCollection(old)
-            && isCollection(next)
-            && requireNonNull(old).life() == requireNonNull(next).life();
-    if (isCollection(old) && !goesOn) {
+    boolean goesOn = life(old) == life(next);
+    if (life(old) != 0 && !goesOn && leavesGarbage) {
       // Its loose end is the garbage's from here on.
-      keys.stored.put(
-          Layout.garbage(keys.tenant.generation(), slot, requireNonNull(old).life()),
-          Keyspace.MARK);
+      keys.stored.put(Layout.garbage(keys.tenant.generation(), slot, life(old)), Keyspace.MARK);
+    } else if (life(old) != 0 && !goesOn) {
+      keys.addLooseEnds(-1);
     }
-    keys.addLooseEnds(isCollection(next) && !goesOn ? 1 : 0);
-    keys.write(address, old, next, () -> Keyspace.MARK);
+    keys.addLooseEnds(life(next) != 0 && !goesOn ? 1 : 0);
+    if (expiringLife(old) != expiringLife(next)) {
+      noteOwner(expiringLife(old), Overlay.ABSENT);
+      // A leading byte, as an empty value would stand for none.
+      noteOwner(
+          expiringLife(next),
+          ByteBuffer.allocate(1 + key.length).put(Keyspace.MARK).put(key).array());
+    }
+    keys.write(address, old, next);
     stored = next;
     loaded = true;
+  }
+
+  /** The key whose hash has an element that expires, unless that hash has ended. */
+  static @Nullable KeyCell ownerOf(Key element, Keyspace keys) {
+    byte[] note =
+        keys.stored.get(
+            Layout.owner(Kind.generation(element), Kind.slot(element), Layout.number(element)));
+    return note == null ? null : new KeyCell(keys, Arrays.copyOfRange(note, 1, note.length));
+  }
+
+  private void noteOwner(long life, byte[] note) {
+    if (life != 0) {
+      keys.stored.put(Layout.owner(keys.tenant.generation(), slot, life), note);
+    }
   }
 
   private long bytes(@Nullable Item item) {
@@ -73,7 +124,11 @@ final class KeyCell extends Cell {
     return item == null ? 0 : 1 + item.elements();
   }
 
-  private static boolean isCollection(@Nullable Item item) {
-    return item != null && item.isCollection();
+  private static long life(@Nullable Item item) {
+    return item != null && item.isCollection() ? item.life() : 0;
+  }
+
+  private static long expiringLife(@Nullable Item item) {
+    return item != null && item.expiring() > 0 ? item.life() : 0;
   }
 }

@@ -6,9 +6,13 @@ import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.data.Refusal;
+import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Overlay;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +21,23 @@ import org.jspecify.annotations.Nullable;
  * One namespace in one shard, while part of a log entry is applied. It gives out versions, keeps
  * the account and the expiry index, and writes the change feed.
  */
-final class Keyspace {
+public final class Keyspace {
+  /** Bounds the time that one command holds up its shard, to some seconds. */
+  private static final long MAX_WORK_BYTES = 8L << 30;
+
   static final byte[] MARK = {1};
 
-  final Overlay stored;
-  final NamespaceInfo tenant;
-  private final ShardState before;
+  public final Overlay stored;
+  public final NamespaceInfo tenant;
+
   private final boolean counted;
   private final long allowedBytes;
+  private ShardState before;
+
+  /** For a read, the leader's clock, which the shard's time may lag behind. */
+  private long clockMillis;
+
+  private boolean sawDueKey;
   private long lastVersion;
   private long looseEnds;
   private long bytes;
@@ -44,8 +57,71 @@ final class Keyspace {
     restore(before.account(tenant.id()));
   }
 
-  long timeMillis() {
+  /** For a read, whose changes are thrown away. */
+  static Keyspace toRead(Engine engine, ShardState state, NamespaceInfo tenant, long clockMillis) {
+    Keyspace keys = new Keyspace(new Overlay(engine), state, tenant, 0);
+    keys.clockMillis = clockMillis;
+    return keys;
+  }
+
+  /** The shard's time, by which keys expire. */
+  public long timeMillis() {
     return before.timeMillis();
+  }
+
+  /** The latest time that is known. */
+  public long nowMillis() {
+    return Math.max(clockMillis, timeMillis());
+  }
+
+  public SlotRange slots() {
+    return before.info().slots();
+  }
+
+  /** Whether an expiry, which is 0 for never, has come. */
+  public boolean hasPassed(long expiresAtMillis) {
+    sawDueKey |= expiresAtMillis > timeMillis() && expiresAtMillis <= clockMillis;
+    return expiresAtMillis != 0 && expiresAtMillis <= timeMillis();
+  }
+
+  public boolean isLive(Item item) {
+    return !item.isHidden() && !hasPassed(item.expiresAtMillis());
+  }
+
+  boolean sawDueKey() {
+    return sawDueKey;
+  }
+
+  public void checkWork() {
+    if (stored.workBytes() > MAX_WORK_BYTES) {
+      throw new Refused(Refusal.WORKS_TOO_MUCH);
+    }
+  }
+
+  /** Refuses a command that has stored too much since the overlay was at {@code startBytes}. */
+  public void checkWritten(long startBytes) {
+    if (stored.writtenBytes() - startBytes > Limits.MAX_BATCH_WRITTEN_BYTES) {
+      throw new Refused(Refusal.WRITES_TOO_MUCH);
+    }
+  }
+
+  /** Lends {@code work} the keys of another namespace in this shard, or these. */
+  public <T> T across(int namespace, Function<Keyspace, T> work) {
+    NamespaceInfo other = before.tenant(namespace);
+    if (namespace == tenant.id()) {
+      return work.apply(this);
+    } else if (other == null) {
+      throw new Refused(Refusal.NO_NAMESPACE);
+    } else if (tenant.cache() || other.isCounted()) {
+      throw new Refused(Refusal.NO_CROSSING);
+    } else if (other.get(NamespaceSetting.READ_ONLY) != 0) {
+      throw new Refused(Refusal.READ_ONLY);
+    }
+    Keyspace keys = new Keyspace(stored, state(), other, 0);
+    T result = work.apply(keys);
+    before = keys.state();
+    lastVersion = keys.lastVersion;
+    return result;
   }
 
   ShardState state() {
@@ -60,6 +136,7 @@ final class Keyspace {
   /** Runs some commands, and takes back what they did unless they end well. */
   <T> T allOrNothing(Supplier<T> commands, Predicate<T> endedWell) {
     Account saved = account();
+    ShardState savedState = before;
     boolean keep = false;
     stored.beginTrial();
     try {
@@ -69,6 +146,7 @@ final class Keyspace {
     } finally {
       stored.endTrial(keep);
       if (!keep) {
+        before = savedState;
         restore(saved);
       }
     }
@@ -98,10 +176,8 @@ final class Keyspace {
     looseEnds += more;
   }
 
-  /**
-   * Replaces an item or an element, and its entry in the expiry index, which holds {@code note}.
-   */
-  void write(Key address, @Nullable Item old, @Nullable Item next, Supplier<byte[]> note) {
+  /** Replaces an item or an element, and its entry in the expiry index. */
+  public void write(Key address, @Nullable Item old, @Nullable Item next) {
     long oldExpiry = old == null ? 0 : old.expiresAtMillis();
     long nextExpiry = next == null ? 0 : next.expiresAtMillis();
     if (oldExpiry != nextExpiry && oldExpiry != 0) {
@@ -109,7 +185,7 @@ final class Keyspace {
       looseEnds--;
     }
     if (oldExpiry != nextExpiry && nextExpiry != 0) {
-      stored.put(Layout.expiry(address, nextExpiry), note.get());
+      stored.put(Layout.expiry(address, nextExpiry), MARK);
       looseEnds++;
     }
     stored.put(address, next == null ? Overlay.ABSENT : next.stored());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.data.Position;
 import dev.cairn.protocol.data.Read;
-import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
@@ -18,6 +17,8 @@ import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Ordered;
 import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
+import dev.cairn.store.verb.Bookmarks;
+import dev.cairn.store.verb.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,20 +37,28 @@ public final class Reading {
   private static final Result MISSING = new Result.Missing();
 
   private final ShardState state;
+  private final NamespaceInfo tenant;
   private final int generation;
+  private final Bookmarks bookmarks;
   private final long clockMillis;
   private boolean sawDueKey;
+  private long workBytes;
 
-  public Reading(ShardState state, NamespaceInfo tenant, long clockMillis) {
+  public Reading(ShardState state, NamespaceInfo tenant, long clockMillis, Bookmarks bookmarks) {
     this.state = state;
+    this.tenant = tenant;
+    this.bookmarks = bookmarks;
     this.generation = tenant.generation();
     this.clockMillis = clockMillis;
   }
 
   /** The results of the first reads: as many as make a reply of bounded size and work. */
-  public static List<Result> answerSome(List<Read> reads, IntFunction<Result> answer) {
+  public List<Result> answerSome(List<Read> reads, IntFunction<Result> answer) {
     List<Result> results = new ArrayList<>(reads.size());
-    for (int bytes = 0; results.size() < reads.size() && bytes < Limits.FULL_BATCH_BYTES; ) {
+    for (int bytes = 0;
+        results.size() < reads.size()
+            && bytes < Limits.FULL_BATCH_BYTES
+            && workBytes < Retries.MAX_WORK_BYTES; ) {
       Read read = reads.get(results.size());
       Result result = answer.apply(results.size());
       results.add(result);
@@ -71,13 +80,13 @@ public final class Reading {
       if (read instanceof Read.Get get) {
         return get.subKey() == null ? get(get, engine.get(item(get.key()))) : getSub(get, engine);
       } else if (read instanceof Read.Await await) {
-        return answer(Read.Get.of(await.key()), engine);
+        return await(await, engine);
       } else if (read instanceof Read.Scan scan) {
         return engine.look(stored -> scan(scan, stored));
       } else if (read instanceof Read.Range range) {
         return engine.look(stored -> range(range, stored));
       }
-      return engine.look(stored -> count(((Read.Count) read).key(), stored));
+      return query((Read.Query) read, engine);
     } catch (Refused refused) {
       return new Result.Refused(refused.refusal);
     }
@@ -89,7 +98,7 @@ public final class Reading {
     if (item == null || (item.isHidden() && !get.evenHidden())) {
       return MISSING;
     }
-    return item.isCollection() ? new Result.Refused(Refusal.HAS_SUB_KEYS) : item.found(true);
+    return item.isCollection() ? new Result.Refused(Refused.wrongType(item)) : item.found(true);
   }
 
   /** A batch can end a collection and begin the next, so a miss counts only within one life. */
@@ -133,7 +142,7 @@ public final class Reading {
           Arrays.compareUnsigned(
               key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length);
       if (order == 0) {
-        rows.add(key, cursor.value(), true);
+        rows.add(key, cursor.value(), !scan.keysOnly());
         at = cursor.next();
       } else {
         at = cursor.seek(Layout.item(generation, order < 0 ? slot : slot + 1, prefix));
@@ -168,30 +177,42 @@ public final class Reading {
         });
   }
 
-  /** Those that have expired and wait for a sweep are found at the start of the slot's index. */
-  private Result count(byte[] key, Ordered stored) {
-    Item collection = collection(stored.get(item(key)));
-    if (collection == null) {
-      return new Result.Counted(0, true);
+  /**
+   * Every change to a collection changes its item. So if that is the same afterwards, the elements
+   * were those of one moment, and the cache will do in place of a snapshot.
+   */
+  private Result query(Read.Query query, Engine engine) {
+    List<byte[]> keys = query.statement().keys();
+    if (keys.size() == 1) {
+      Key key = item(keys.get(0));
+      byte[] before = engine.get(key);
+      Result result = run(query, engine.pinning(key, before));
+      if (before.length == 0
+          || !new Item(before).isCollection()
+          || Arrays.equals(before, engine.get(key))) {
+        return result;
+      }
     }
-    int slot = Slots.of(key);
-    Span index = Kind.EXPIRY.in(generation, new SlotRange(slot, slot));
-    return stored.read(
-        index,
-        cursor -> {
-          long live = collection.elements();
-          for (Key at = cursor.seek(index.from());
-              at != null && Layout.number(at) <= Math.max(clockMillis, state.timeMillis());
-              at = cursor.next()) {
-            Key expiring = Layout.expiring(at);
-            if (Kind.ELEMENT.has(expiring) && Layout.number(expiring) == collection.life()) {
-              boolean expired = Layout.number(at) <= state.timeMillis();
-              live -= expired ? 1 : 0;
-              sawDueKey |= !expired;
-            }
-          }
-          return new Result.Counted(live, true);
-        });
+    return engine.look(stored -> run(query, Engine.of(stored)));
+  }
+
+  private Result run(Read.Query query, Engine engine) {
+    Keyspace keys = Keyspace.toRead(engine, state, tenant, clockMillis);
+    try {
+      return Execution.of(List.of(query.statement()), query.resp3(), query.slot(), keys, bookmarks);
+    } catch (Refused refused) {
+      return new Result.Refused(refused.refusal);
+    } finally {
+      sawDueKey |= keys.sawDueKey();
+      workBytes += keys.stored.workBytes();
+    }
+  }
+
+  private Result await(Read.Await await, Engine engine) {
+    Item item = visible(engine.get(item(await.key())));
+    return new Result.Counted(
+        item == null ? 0 : await.until() == null ? item.expiresAtMillis() : item.elements(),
+        await.until() == (item == null ? null : item.type()));
   }
 
   private Key item(byte[] key) {
@@ -199,13 +220,12 @@ public final class Reading {
   }
 
   private @Nullable Item collection(byte[] stored) {
+    return Refused.unlessHash(visible(stored));
+  }
+
+  private @Nullable Item visible(byte[] stored) {
     Item item = unexpired(stored);
-    if (item == null || item.isHidden()) {
-      return null;
-    } else if (!item.isCollection()) {
-      throw new Refused(Refusal.HAS_VALUE);
-    }
-    return item;
+    return item == null || item.isHidden() ? null : item;
   }
 
   private @Nullable Item unexpired(byte[] stored) {
@@ -234,10 +254,14 @@ public final class Reading {
     }
 
     void add(byte[] key, byte[] stored, boolean withValue) {
-      Item item = unexpired(stored);
-      if (item != null && !item.isHidden()) {
+      Item item = visible(stored);
+      bytes += withValue ? 0 : stored.length / 16; // Passing over a value is work too.
+      if (item != null) {
         var row =
-            new Result.Row(key, item.found(withValue && !item.isCollection()), item.isCollection());
+            new Result.Row(
+                key,
+                item.found(withValue && !item.isCollection()),
+                item.isCollection() ? item.type() : null);
         rows.add(row);
         bytes += row.sizeBytes();
       }

@@ -33,6 +33,8 @@ public final class Retries {
   private static final int MAX_RESULT_BYTES = 16 << 20;
   private static final int MAX_WRITTEN_BYTES = 32 << 20;
 
+  static final int MAX_WORK_BYTES = 128 << 20;
+
   private record Results(@Tag(1) long[] numbers, @Tag(2) List<Result> results) {}
 
   private static final MessageType<Results> RESULTS = MessageType.of(Results.class);
@@ -66,10 +68,13 @@ public final class Retries {
   }
 
   /**
-   * Whether the entry has used up its memory. A small command can write or return a large value.
+   * Whether the entry has used up its memory or time. A small command can write or return a large
+   * value.
    */
   boolean isSpent() {
-    return resultBytes >= MAX_RESULT_BYTES || stored.writtenBytes() >= MAX_WRITTEN_BYTES;
+    return resultBytes >= MAX_RESULT_BYTES
+        || stored.writtenBytes() >= MAX_WRITTEN_BYTES
+        || stored.workBytes() >= MAX_WORK_BYTES;
   }
 
   /** Answers a batch, with {@code command} for its new writes, until the results fill a reply. */

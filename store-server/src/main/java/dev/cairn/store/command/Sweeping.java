@@ -49,8 +49,7 @@ final class Sweeping {
       keys.stored.delete(key); // A life that has ended never goes on.
       return;
     }
-    byte[] value = keys.stored.get(key);
-    if (value == null) {
+    if (keys.stored.get(key) == null) {
       return;
     } else if (Kind.ITEM.has(key)) {
       keys.cell(Layout.itemKey(key), null).delete(KeyChange.Kind.DELETE);
@@ -59,19 +58,21 @@ final class Sweeping {
     } else if (Kind.ITEM.has(Layout.expiring(key))) {
       keys.cell(Layout.itemKey(Layout.expiring(key)), null).reclaim();
     } else {
-      expireElement(key, new KeyCell(keys, SubCell.keyIn(value)));
+      expireElement(key, keys);
     }
   }
 
-  private static void expireElement(Key indexed, KeyCell parent) {
+  private static void expireElement(Key indexed, Keyspace keys) {
     Key element = Layout.expiring(indexed);
-    parent.reclaim();
-    Item owner = parent.stored();
-    if (owner != null && owner.isCollection() && owner.life() == Layout.number(element)) {
-      new SubCell(parent, Layout.subKey(element)).reclaim();
+    KeyCell owner = KeyCell.ownerOf(element, keys);
+    if (owner != null) {
+      owner.reclaim();
+    }
+    if (owner != null && owner.stored() != null) {
+      new SubCell(owner, Layout.subKey(element)).reclaim();
     } else {
-      parent.keys.stored.delete(element);
-      tieUp(indexed, parent.keys);
+      keys.stored.delete(element);
+      tieUp(indexed, keys);
     }
   }
 

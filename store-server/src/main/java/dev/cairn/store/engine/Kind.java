@@ -16,6 +16,7 @@ public enum Kind {
   ITEM('d'),
   ELEMENT('e'),
   GARBAGE('g'),
+  OWNER('o'),
   EXPIRY('x');
 
   static final int PREFIX_BYTES = 7;

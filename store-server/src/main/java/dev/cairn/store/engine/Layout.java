@@ -18,8 +18,9 @@ import java.util.stream.Stream;
  * <pre>
  * 'c' feed(4) slot(2) version(8)                            a change; at 0, the last one dropped
  * 'd' generation(4) slot(2) key                             an item
- * 'e' generation(4) slot(2) life(8) sub-key                 an element of a collection
+ * 'e' generation(4) slot(2) life(8) sub-key                 a hash's field, or by id(8) a tree's node
  * 'g' generation(4) slot(2) life(8)                         a collection whose elements are garbage
+ * 'o' generation(4) slot(2) life(8)                         the key of a hash with expiring fields
  * 's' shard(4) 0                                            a shard's state
  * 's' shard(4) 1 client(8)                                  a client's last results
  * 'x' generation(4) slot(2) expiry(8) 0 key                 the expiry index
@@ -67,6 +68,10 @@ public final class Layout {
 
   public static Key garbage(int generation, int slot, long life) {
     return numbered(Kind.GARBAGE, generation, slot, life, Overlay.ABSENT);
+  }
+
+  public static Key owner(int generation, int slot, long life) {
+    return numbered(Kind.OWNER, generation, slot, life, Overlay.ABSENT);
   }
 
   public static Key change(int feed, int slot, long version) {

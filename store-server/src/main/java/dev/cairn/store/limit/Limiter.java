@@ -138,8 +138,7 @@ public final class Limiter {
   }
 
   private static void charge(Buckets pair, Command command, int sign) {
-    pair.ops.take(
-        (double) sign * (command instanceof Write.Batch batch ? batch.steps().size() : 1));
+    pair.ops.take((double) sign * (command instanceof Write write ? write.operations() : 1));
     pair.bytes.take(
         (double) sign
             * (command instanceof Write.DeleteRange range

@@ -15,6 +15,7 @@ import dev.cairn.store.command.ShardState;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.storage.ShardData;
+import dev.cairn.store.verb.Bookmarks;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -33,12 +34,17 @@ final class ReadBatch {
   private final Reading reading;
 
   ReadBatch(
-      List<Read> reads, ShardData data, ShardState state, NamespaceInfo tenant, long clockMillis) {
+      List<Read> reads,
+      ShardData data,
+      ShardState state,
+      NamespaceInfo tenant,
+      long clockMillis,
+      Bookmarks bookmarks) {
     this.reads = reads;
     this.data = data;
     this.state = state;
     this.tenant = tenant;
-    this.reading = new Reading(state, tenant, clockMillis);
+    this.reading = new Reading(state, tenant, clockMillis, bookmarks);
   }
 
   boolean sawDueKey() {
@@ -66,7 +72,7 @@ final class ReadBatch {
   }
 
   private Reply answer(IntFunction<Result> read) {
-    List<Result> results = Reading.answerSome(reads, read);
+    List<Result> results = reading.answerSome(reads, read);
     // Slots that were given up meanwhile may have been read from under another replica, or none.
     return data.holds(state.info().slots())
         ? Reply.Served.of(results, data.state().timeMillis())

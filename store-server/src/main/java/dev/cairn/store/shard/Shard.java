@@ -13,6 +13,7 @@ import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -26,8 +27,10 @@ import dev.cairn.store.feed.Waiters;
 import dev.cairn.store.limit.Limiter;
 import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.ShardData;
+import dev.cairn.store.verb.Bookmarks;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -51,6 +54,7 @@ public final class Shard {
       Executor readers,
       Executor counters,
       AtomicInteger caches,
+      Bookmarks bookmarks,
       Runnable fetchMap) {}
 
   private final ShardMachine machine;
@@ -71,7 +75,7 @@ public final class Shard {
     this.writes =
         new WriteQueue(
             replica, clock, parts.room, () -> parts.limiter.bytesElsewhere(data.state()));
-    this.caches = new Caches(parts.caches);
+    this.caches = new Caches(parts.caches, changed -> machine.waiters().wake(changed, Set.of()));
     this.upkeep = new Upkeep(machine, replica, caches, parts);
   }
 
@@ -95,6 +99,11 @@ public final class Shard {
     NamespaceInfo tenant = tenant(batch.namespace(), 0);
     if (tenant == null) {
       return writeToDropped(batch);
+    }
+    for (Write write : batch.commands()) {
+      if (write instanceof Write.Execute execute) {
+        execute.statements().forEach(statement -> tenant(statement.into(), 0));
+      }
     }
     return parts.limiter.admit(
         tenant,
@@ -168,15 +177,17 @@ public final class Shard {
         .thenCompose(
             reply -> {
               Result result = reply instanceof Reply.Served served ? served.results().get(0) : null;
-              if (result instanceof Result.Found found && found.expiresAtMillis() != 0) {
+              if (result instanceof Result.Counted key
+                  && ((Read.Await) read).until() == null
+                  && key.value() != 0) {
                 var unused =
                     woken.completeOnTimeout(
                         false,
-                        Math.min(Read.WAIT_MILLIS, found.expiresAtMillis() - clock.nowMillis() + 1),
+                        Math.min(Read.WAIT_MILLIS, key.value() - clock.nowMillis() + 1),
                         MILLISECONDS);
               }
               boolean noNews =
-                  result instanceof Result.Found
+                  (result instanceof Result.Counted key && !key.applied())
                       || (result instanceof Result.Changes page
                           && page.changes().isEmpty()
                           && !page.bySlot()
@@ -199,9 +210,10 @@ public final class Shard {
               Collections.nCopies(reads.size(), new Result.Refused(Refusal.NO_NAMESPACE)),
               state.timeMillis()));
     } else if (tenant.cache()) {
-      return inCache(state, tenant, cache -> cache.read(reads, state, clock.nowMillis()));
+      return inCache(
+          state, tenant, cache -> cache.read(reads, state, clock.nowMillis(), parts.bookmarks));
     }
-    ReadBatch batch = new ReadBatch(reads, data, state, tenant, clockMillis);
+    ReadBatch batch = new ReadBatch(reads, data, state, tenant, clockMillis, parts.bookmarks);
     return batch
         .serve(parts.readers)
         .thenCompose(

@@ -14,6 +14,7 @@ import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.storage.TestShard;
+import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,9 @@ class CacheSpaceTest {
 
     write(put("new", "x".repeat(37)));
 
-    assertThat(read(new Read.Count(bytes("cold")))).isEqualTo(new Result.Counted(0, true));
+    assertThat(read(new Read.Await(bytes("cold"), null)))
+        .as("gone")
+        .isEqualTo(new Result.Counted(0, true));
     assertThat(read(Read.Get.of(bytes("hot")))).isInstanceOf(Result.Found.class);
     assertThat(read(new Read.Usage(0, 0))).isEqualTo(new Result.Usage(80, true, Slots.COUNT - 1));
   }
@@ -88,12 +91,19 @@ class CacheSpaceTest {
     shard.apply(new Step.Split(new Operation.Split(1, 8192, 2)));
 
     assertThat(read(new Read.Usage(0, 0))).isEqualTo(new Result.Usage(4, true, 8191));
-    assertThat(cache.read(List.of(Read.Get.of(bytes("foo"))), shard.data.state(), shard.nowMillis))
+    assertThat(
+            cache.read(
+                List.of(Read.Get.of(bytes("foo"))),
+                shard.data.state(),
+                shard.nowMillis,
+                Bookmarks.NONE))
         .isInstanceOf(Reply.Moved.class);
   }
 
   private void begin(long heapBytes) {
-    cache = new CacheSpace(shard.data.state(), shard.namespace, shard.nowMillis, () -> heapBytes);
+    cache =
+        new CacheSpace(
+            shard.data.state(), shard.namespace, shard.nowMillis, () -> heapBytes, changed -> {});
     incarnation = ((Reply.Forgotten) write(put("k", ""))).incarnation();
   }
 
@@ -103,7 +113,8 @@ class CacheSpaceTest {
   }
 
   private Result read(Read read) {
-    return ((Reply.Served) cache.read(List.of(read), shard.data.state(), shard.nowMillis))
+    return ((Reply.Served)
+            cache.read(List.of(read), shard.data.state(), shard.nowMillis, Bookmarks.NONE))
         .results()
         .get(0);
   }

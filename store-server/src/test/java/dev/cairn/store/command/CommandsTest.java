@@ -14,6 +14,7 @@ import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.store.storage.TestShard;
+import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -89,7 +90,10 @@ class CommandsTest {
     shard.write(new Write.Put(bytes("k"), null, bytes("v"), Write.ANY, new Expiry.After(10)));
     Reading reading =
         new Reading(
-            shard.data.state(), shard.data.state().tenant(shard.namespace), shard.nowMillis + 10);
+            shard.data.state(),
+            shard.data.state().tenant(shard.namespace),
+            shard.nowMillis + 10,
+            Bookmarks.NONE);
     assertThat(reading.answer(Read.Get.of(bytes("k")), shard.data))
         .isInstanceOf(Result.Found.class);
     assertThat(reading.sawDueKey()).isTrue();
@@ -117,7 +121,7 @@ class CommandsTest {
   @Test
   void deletingALargeCollectionChangesAsLittleAsASmallOneAndSweepsTakeTheRest() {
     fill("large", 4_000);
-    fill("small", 1);
+    fill("small", 2);
 
     int large = changesOf(new Write.Delete(bytes("large"), null, Write.ANY));
     int small = changesOf(new Write.Delete(bytes("small"), null, Write.ANY));

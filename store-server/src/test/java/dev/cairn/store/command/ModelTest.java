@@ -15,8 +15,11 @@ import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.key.SubRange;
+import dev.cairn.protocol.resp.Statement;
+import dev.cairn.protocol.resp.Verb;
 import dev.cairn.store.cache.CacheSpace;
 import dev.cairn.store.storage.TestShard;
+import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,7 +78,9 @@ class ModelTest {
             ? Map.of(NamespaceSetting.QUOTA, 1L << 30, NamespaceSetting.CHANGES, 1L << 40)
             : Map.of());
     if (setup == Setup.MDB) {
-      cache = new CacheSpace(shard.data.state(), shard.namespace, shard.nowMillis, () -> 1 << 30);
+      cache =
+          new CacheSpace(
+              shard.data.state(), shard.namespace, shard.nowMillis, () -> 1 << 30, changed -> {});
       incarnation =
           ((Reply.Forgotten)
                   cache.write(
@@ -178,7 +183,7 @@ class ModelTest {
                         Map.Entry::getKey,
                         other -> requireNonNullElse(other.getValue().value(), "(sub-keys)"))));
     if (node != null && !node.hidden() && node.subKeys() == null) {
-      assertThat(describe(read(new Read.Count(bytes(key))))).isEqualTo("refused HAS_VALUE");
+      assertThat(count(key)).startsWith("-WRONGTYPE");
       return;
     }
     NavigableMap<String, Model.Node> subKeys =
@@ -186,7 +191,7 @@ class ModelTest {
     String subKey = pick(SUB_KEYS);
     assertThat(withExpiry(read(new Read.Get(bytes(key), bytes(subKey), false))))
         .isEqualTo(withExpiry(subKeys.get(subKey)));
-    assertThat(describe(read(new Read.Count(bytes(key))))).isEqualTo("counted " + subKeys.size());
+    assertThat(count(key)).isEqualTo(":" + subKeys.size() + "\r\n");
     SubRange range = anyRange();
     boolean reversed = random.nextBoolean();
     assertThat(range(key, range, reversed))
@@ -195,18 +200,28 @@ class ModelTest {
                 .stream().filter(name -> Model.within(range, name)).toList());
   }
 
+  private String count(String key) {
+    return Model.text(
+        ((Result.Answered)
+                read(new Read.Query(Statement.of(Verb.HLEN, List.of(bytes(key))), false)))
+            .replies()
+            .get(0));
+  }
+
   private Map<String, String> scan(String prefix) {
     Map<String, String> all = new HashMap<>();
     for (Position from = Position.startOf(0); from != null; ) {
       Result.Page page =
-          (Result.Page) read(new Read.Scan(bytes(prefix), from, 1 + random.nextInt(3)));
+          (Result.Page) read(new Read.Scan(bytes(prefix), from, 1 + random.nextInt(3), false));
       page.rows()
           .forEach(
               row ->
                   assertThat(
                           all.put(
                               Model.text(row.key()),
-                              row.hasSubKeys() ? "(sub-keys)" : Model.text(row.found().value())))
+                              row.collection() != null
+                                  ? "(sub-keys)"
+                                  : Model.text(row.found().value())))
                       .isNull());
       from = page.next();
     }
@@ -302,7 +317,7 @@ class ModelTest {
 
   private Result read(Read read) {
     if (cache != null) {
-      return only(cache.read(List.of(read), shard.data.state(), shard.nowMillis));
+      return only(cache.read(List.of(read), shard.data.state(), shard.nowMillis, Bookmarks.NONE));
     } else if (shard.data.state().timeMillis() < shard.nowMillis) {
       shard.apply(Step.Batches.of(shard.nowMillis, List.of()));
     }

@@ -19,6 +19,8 @@ import dev.cairn.store.command.Garbage;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.shard.KeptBookmarks;
+import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -44,6 +46,8 @@ public final class TestShard implements AutoCloseable {
 
   /** Where writes and reads go. */
   public int namespace = NamespaceInfo.DEFAULT_ID;
+
+  public Bookmarks bookmarks = new KeptBookmarks();
 
   private long lastNumber;
 
@@ -91,7 +95,7 @@ public final class TestShard implements AutoCloseable {
   /** A key's text in a shard's default namespace, or null. */
   public static String text(ShardData shard, String key) {
     ShardState state = shard.state();
-    return new Reading(state, state.tenant(NamespaceInfo.DEFAULT_ID), 0)
+    return new Reading(state, state.tenant(NamespaceInfo.DEFAULT_ID), 0, Bookmarks.NONE)
                 .answer(Read.Get.of(bytes(key)), shard)
             instanceof Result.Found found
         ? new String(found.value(), UTF_8)
@@ -136,7 +140,8 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Result read(Read read) {
-    return new Reading(data.state(), data.state().tenant(namespace), 0).answer(read, data);
+    return new Reading(data.state(), data.state().tenant(namespace), 0, bookmarks)
+        .answer(read, data);
   }
 
   /** Sweeps until nothing is left, and gives the number of entries that it took. */

@@ -1,0 +1,163 @@
+package dev.cairn.proxy;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.cairn.client.Gateway;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.resp.Mistake;
+import dev.cairn.proxy.route.Backend;
+import dev.cairn.proxy.route.Replies;
+import dev.cairn.proxy.session.Server;
+import dev.cairn.proxy.session.Session;
+import dev.cairn.proxy.socket.Sockets;
+import dev.cairn.proxy.socket.Wire;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A port that looks like one standalone Redis server. Thread-safe.
+ *
+ * <p>Each of its event loops is the I/O thread of a client of its own. So a command is read, routed
+ * and answered on one thread, and all of a loop's connections share one connection to each node.
+ */
+public final class Proxy implements AutoCloseable {
+  /** Outlasts an election or a restart, which so show only as a delay. */
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+
+  private static final int MAX_CONNECTIONS = 10_000;
+  private static final int MAX_LOOPS = 8;
+  private static final int ADMIN_THREADS = 4;
+  private static final long DRAIN_SECONDS = 2;
+
+  private record Worker(EventLoop loop, Backend backend, Sockets sockets) {}
+
+  private final ExecutorService background =
+      Executors.newFixedThreadPool(ADMIN_THREADS, new DefaultThreadFactory("proxy-admin", true));
+  private final List<Network> networks =
+      Stream.generate(() -> new Network("proxy", 1))
+          .limit(Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 2)))
+          .toList();
+  private final List<Worker> workers = new CopyOnWriteArrayList<>();
+  private final ChannelGroup channels = new DefaultChannelGroup(networks.get(0).loop());
+  private final Server server;
+  private final Channel listener;
+
+  /** Takes the port. Connections wait there until {@link #serve}. */
+  public Proxy(Address address) throws IOException {
+    this.server = new Server(address.port());
+    try {
+      this.listener =
+          networks
+              .get(0)
+              .listen(
+                  address,
+                  "--resp",
+                  port ->
+                      port.option(ChannelOption.AUTO_READ, false)
+                          .handler(new Acceptor())
+                          .childHandler(new ChannelInboundHandlerAdapter()));
+    } catch (IOException e) {
+      networks.forEach(Network::close);
+      throw e;
+    }
+  }
+
+  /**
+   * Connects to a cluster, which blocks, and lets clients in.
+   *
+   * @param local the services of the node that this runs in, if any
+   */
+  public void serve(List<Address> cluster, @Nullable Services local, Duration timeout) {
+    for (Network network : networks) {
+      workers.add(
+          new Worker(
+              network.loop(),
+              new Backend(
+                  new Gateway(network, local, cluster, timeout), network.loop(), background),
+              new Sockets(Runtime.getRuntime().maxMemory() / 8 / networks.size())));
+    }
+    listener.config().setAutoRead(true);
+  }
+
+  /** Gives the commands that are under way a moment to be answered. */
+  @Override
+  public synchronized void close() {
+    if (!networks.get(0).loop().isShuttingDown()) {
+      listener.close().awaitUninterruptibly();
+      workers.forEach(worker -> worker.loop.execute(worker.sockets::drain));
+      channels.newCloseFuture().awaitUninterruptibly(DRAIN_SECONDS, SECONDS);
+    }
+    networks.forEach(Network::close);
+    background.shutdownNow();
+  }
+
+  /** Deals connections out to the loops, which Netty's own acceptor does only within one group. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A channel that fails is closed.
+  private final class Acceptor extends ChannelInboundHandlerAdapter {
+    private int turn;
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object accepted) {
+      Channel channel = (Channel) accepted;
+      Worker worker = workers.get(Math.floorMod(turn++, workers.size()));
+      channel
+          .config()
+          .setOptions(
+              Map.of(
+                  ChannelOption.TCP_NODELAY,
+                  true,
+                  ChannelOption.SO_KEEPALIVE,
+                  true,
+                  ChannelOption.ALLOW_HALF_CLOSURE,
+                  true));
+      channel
+          .pipeline()
+          .addLast(
+              new ChannelInitializer<>() {
+                @Override
+                protected void initChannel(Channel registered) {
+                  admit(registered, worker);
+                }
+              });
+      worker.loop.register(channel);
+    }
+
+    private void admit(Channel channel, Worker worker) {
+      if (channels.size() >= MAX_CONNECTIONS) {
+        channel
+            .writeAndFlush(
+                Unpooled.wrappedBuffer(Replies.of(Mistake.of("max number of clients reached"))))
+            .addListener(ChannelFutureListener.CLOSE);
+      } else {
+        channels.add(channel);
+        String address = NetUtil.toSocketAddressString((InetSocketAddress) channel.remoteAddress());
+        channel
+            .pipeline()
+            .addLast(
+                new Wire(channel, worker.sockets, new Session(worker.backend, server, address)));
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.cairn.proxy.route;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.cairn.client.Admin;
+import dev.cairn.client.Gateway;
+import dev.cairn.client.NamespaceAdmin;
+import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.resp.Arguments;
+import dev.cairn.protocol.resp.Mistake;
+import dev.cairn.protocol.resp.Numerals;
+import io.netty.channel.EventLoop;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/** One event loop's client of the cluster. Owned by that loop. */
+public final class Backend {
+  /** The numbered databases. */
+  public static final int DATABASES = 16;
+
+  private final Map<Integer, Database> databases = new HashMap<>();
+  private final Gateway gateway;
+  private final EventLoop loop;
+  private final Executor background;
+
+  public Backend(Gateway gateway, EventLoop loop, Executor background) {
+    this.gateway = gateway;
+    this.loop = loop;
+    this.background = background;
+  }
+
+  public static String nameOf(long number) {
+    if (number < 0 || number >= DATABASES) {
+      throw Mistake.of("DB index is out of range");
+    }
+    return number == 0 ? NamespaceInfo.DEFAULT : "db" + number;
+  }
+
+  public ClusterMap map() {
+    return gateway.map();
+  }
+
+  public Database defaultDatabase() {
+    return open(NamespaceInfo.DEFAULT, NamespaceInfo.DEFAULT_ID);
+  }
+
+  /** By its number, in which case it is made if need be, or by its name. */
+  public CompletableFuture<Database> find(byte[] numberOrName) {
+    OptionalLong number = Numerals.integer(numberOrName);
+    String name = number.isPresent() ? nameOf(number.getAsLong()) : Arguments.shown(numberOrName);
+    Optional<Database> known =
+        map()
+            .namespace(name)
+            .map(info -> open(name, info.id()))
+            .filter(database -> !database.dropped);
+    return known.isPresent()
+        ? completedFuture(known.get())
+        : administer(
+                admin -> {
+                  if (number.isPresent()) {
+                    admin.createNamespace(name);
+                  }
+                  return admin.namespace(name).info().id();
+                })
+            .thenApply(id -> open(name, id));
+  }
+
+  /** Empties those of some namespaces that exist. */
+  public CompletableFuture<?> clear(Set<String> names) {
+    return administer(
+        admin -> {
+          admin.allNamespaces().stream()
+              .filter(namespace -> names.contains(namespace.info().name()))
+              .forEach(NamespaceAdmin::clear);
+          return true;
+        });
+  }
+
+  private Database open(String name, int id) {
+    return databases.computeIfAbsent(id, any -> new Database(name, id, gateway, loop));
+  }
+
+  private <T> CompletableFuture<T> administer(Function<Admin, T> call) {
+    return CompletableFuture.supplyAsync(() -> call.apply(gateway.admin()), background)
+        .whenCompleteAsync((result, error) -> {}, loop);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.cairn.proxy.route;
+
+import dev.cairn.client.CairnException;
+import dev.cairn.client.Gateway;
+import dev.cairn.protocol.data.Command;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Refusal;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
+import dev.cairn.protocol.resp.Mistake;
+import dev.cairn.protocol.resp.Statement;
+import dev.cairn.protocol.resp.Verb;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A namespace, as the connections of one event loop share it. Owned by that loop. */
+public final class Database {
+  public final String name;
+  public final int id;
+
+  final Waits waits;
+
+  final Gateway.Route route;
+
+  /** Whether a shard has said that it is no more. */
+  boolean dropped;
+
+  /** For scans, which would hold up every connection's reads. */
+  private final Gateway.Route aside;
+
+  Database(String name, int id, Gateway gateway, EventLoop loop) {
+    this.name = name;
+    this.id = id;
+    this.route = gateway.open(id);
+    this.aside = gateway.open(id);
+    this.waits = new Waits(this, () -> gateway.open(id), loop);
+  }
+
+  /** The read or write that carries a statement. The two most common need no interpreting. */
+  public static Command commandOf(Statement statement, boolean resp3) {
+    List<byte[]> arguments = statement.arguments();
+    if (statement.verb() == Verb.GET) {
+      return Read.Get.of(arguments.get(0));
+    } else if (statement.verb() == Verb.SET && arguments.size() == 2) {
+      return new Write.Put(arguments.get(0), null, arguments.get(1), Write.ANY, null);
+    }
+    return statement.verb().effect() == Verb.Effect.READS
+        ? new Read.Query(statement, resp3)
+        : Write.Execute.of(statement, resp3);
+  }
+
+  /** For a connection that has nothing else under way. A refusal fails it as a {@link Mistake}. */
+  public CompletableFuture<Result> ask(Command command) {
+    return ask(route, command);
+  }
+
+  public CompletableFuture<Result> scan(Read read) {
+    return ask(aside, read);
+  }
+
+  CompletableFuture<Result> ask(Gateway.Route way, Command command) {
+    CompletableFuture<Result> asked = new CompletableFuture<>();
+    way.send(
+        command,
+        new Gateway.Receiver() {
+          @Override
+          public void accept(Result result) {
+            notice(result);
+            if (result instanceof Result.Refused refused) {
+              asked.completeExceptionally(new Mistake(Replies.error(refused.refusal())));
+            } else {
+              asked.complete(result);
+            }
+          }
+
+          @Override
+          public void fail(CairnException failure) {
+            asked.completeExceptionally(failure);
+          }
+        });
+    return asked;
+  }
+
+  void notice(Result result) {
+    dropped |=
+        result instanceof Result.Refused refused && refused.refusal() == Refusal.NO_NAMESPACE;
+  }
+}
