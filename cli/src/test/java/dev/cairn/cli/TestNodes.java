@@ -10,7 +10,7 @@ public final class TestNodes {
   public static LocalCluster describe(Path directory, int nodes) {
     return LocalCluster.in(directory)
         .nodes(nodes)
-        .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
+        .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=2")
         .serverFlags("--shards", "3", "--cache-size", "32m")
         .build();
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It puts no bound on what is under way. Unless said otherwise, its calls are for the I/O
  * thread.
  */
-public final class Gateway implements AutoCloseable {
+public final class Gateway {
   /** Is told once, on the I/O thread, what came of a command. It must not block. */
   public interface Receiver {
     /**
@@ -75,7 +75,7 @@ public final class Gateway implements AutoCloseable {
   /**
    * Connects, and blocks until then.
    *
-   * @param network of one loop, which becomes the I/O thread and is closed with the gateway
+   * @param network of one loop, which becomes the I/O thread. Closing it ends the gateway
    * @param local the services of the node that this runs in, if any, which are called with no
    *     socket
    * @param seeds addresses of nodes
@@ -106,12 +106,6 @@ public final class Gateway implements AutoCloseable {
    */
   public Route open(int namespace) {
     return new Route(namespace);
-  }
-
-  /** Disconnects at once, from any other thread. */
-  @Override
-  public void close() {
-    cluster.close();
   }
 
   private void send() {

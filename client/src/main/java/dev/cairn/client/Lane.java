@@ -105,8 +105,14 @@ final class Lane {
     }
     if (!checkScheduled && !(batchesOut.isEmpty() && reads.isEmpty() && ordered.isEmpty())) {
       checkScheduled = true;
-      loop.schedule(this::expire, DEADLINE_CHECK_MILLIS, MILLISECONDS);
+      loop.schedule(
+          this::expire, onlyWaits() ? Read.WAIT_MILLIS / 2 : DEADLINE_CHECK_MILLIS, MILLISECONDS);
     }
+  }
+
+  /** A read that waits has its lane to itself, and there may be thousands of those. */
+  private boolean onlyWaits() {
+    return batchesOut.size() == 1 && batchesOut.get(0).get(0).request.waitMillis() > 0;
   }
 
   private void sendFrom(Deque<Operation> queue) {

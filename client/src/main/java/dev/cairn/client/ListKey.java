@@ -5,6 +5,7 @@ import dev.cairn.protocol.resp.RespReader;
 import dev.cairn.protocol.resp.Verb;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -125,19 +126,19 @@ public final class ListKey<V> {
   public Stream<V> stream() {
     return Stream.iterate(
             page(0, Statements.PAGE),
-            page -> !page.elements.isEmpty(),
+            Objects::nonNull,
             page ->
-                page(
-                    page.first + page.elements.size(),
-                    Math.min(Statements.PAGE, 2 * page.elements.size())))
+                page.elements.size() < page.asked
+                    ? null
+                    : page(page.first + page.asked, Math.min(Statements.PAGE, 2 * page.asked)))
         .flatMap(page -> page.elements.stream());
   }
 
-  private record Slice<V>(long first, List<V> elements) {}
+  private record Slice<V>(long first, int asked, List<V> elements) {}
 
   private Slice<V> page(long first, int size) {
     try {
-      return new Slice<>(first, range(first, first + size - 1));
+      return new Slice<>(first, size, range(first, first + size - 1));
     } catch (CairnException e) {
       if (!Refusal.ANSWERS_TOO_MUCH.message().equals(e.getMessage())) {
         throw e;

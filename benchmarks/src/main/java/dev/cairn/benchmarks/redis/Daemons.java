@@ -1,6 +1,5 @@
 package dev.cairn.benchmarks.redis;
 
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
 import dev.cairn.cli.demo.Ports;
@@ -51,7 +50,7 @@ public final class Daemons implements AutoCloseable {
               new String[] {"--replicaof", primary.host(), "" + primary.port()},
               String.class));
     }
-    await(primary, redis -> redis.info("replication").split("state=online", -1).length == 3);
+    awaitReady(primary, redis -> redis.info("replication").split("state=online", -1).length == 3);
     return primary;
   }
 
@@ -88,11 +87,11 @@ public final class Daemons implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(home.resolve("output").toFile())
             .start());
-    await(address, redis -> redis.ping() != null);
+    awaitReady(address, redis -> redis.ping() != null);
     return address;
   }
 
-  private void await(Address address, Predicate<Jedis> ready)
+  private void awaitReady(Address address, Predicate<Jedis> ready)
       throws IOException, InterruptedException {
     for (int tries = 0; tries < TRIES; tries++) {
       try (Jedis redis = connect(address)) {

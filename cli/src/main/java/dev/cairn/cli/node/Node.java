@@ -3,6 +3,7 @@ package dev.cairn.cli.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.cairn.client.CairnException;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.pd.formation.DataDirectory;
@@ -189,7 +190,11 @@ public final class Node implements AutoCloseable {
   private void startRoles() throws IOException {
     roles.start(settings, directory, services, peers);
     if (proxy != null) {
-      proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
+      try {
+        proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
+      } catch (CairnException e) {
+        throw new IOException("the proxy cannot reach its own node: " + e.getMessage(), e);
+      }
     }
   }
 

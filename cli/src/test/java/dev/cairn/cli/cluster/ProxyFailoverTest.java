@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ProxyFailoverTest extends ClusterTest {
@@ -41,19 +40,11 @@ class ProxyFailoverTest extends ClusterTest {
           Resp inNode = new Resp(cluster.resp((leader + 1) % 3))) {
         blocked.send("PING").send("BLPOP jobs 0").read();
         Map<String, Resp> clients = Map.of("a", standalone, "b", inNode);
-        clients.forEach(
-            (key, client) ->
-                IntStream.range(0, ROUNDS)
-                    .forEach(
-                        i -> {
-                          client.send("RPUSH " + key + " " + i);
-                          if (i % 10 == 0) {
-                            client.send("LINDEX " + key + " -1");
-                          }
-                        }));
+        clients.forEach((key, client) -> push(client, key, 0, ROUNDS / 2));
         clients.values().forEach(client -> assertThat(client.read()).hasToString(":1"));
 
         cluster.kill(leader);
+        clients.forEach((key, client) -> push(client, key, ROUNDS / 2, ROUNDS));
 
         for (Resp client : clients.values()) {
           for (int i = 0; i < ROUNDS; i++) {
@@ -71,5 +62,15 @@ class ProxyFailoverTest extends ClusterTest {
     } finally {
       proxy.destroyForcibly().onExit().join();
     }
+  }
+
+  private static void push(Resp client, String key, int from, int to) {
+    for (int i = from; i < to; i++) {
+      client.send("RPUSH " + key + " " + i);
+      if (i % 10 == 0) {
+        client.send("LINDEX " + key + " -1");
+      }
+    }
+    client.flush();
   }
 }

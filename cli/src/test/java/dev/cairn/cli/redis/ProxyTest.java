@@ -105,8 +105,15 @@ class ProxyTest extends OnOneCluster {
             "-ERR update version is stale",
             "$nil",
             ":0");
-    assertThat(calls("CAS k 1 2", "CAS k 0 2 EX 100", "TTL k", "CAD k 0", "CAD k 2", "CAD k 2"))
-        .containsExactly(":0", ":1", ":100", ":0", ":1", ":-1");
+    assertThat(
+            calls(
+                "CAS k 1 2",
+                "CAS k 0 2 EXAT 4102444800",
+                "EXPIRETIME k",
+                "CAD k 0",
+                "CAD k 2",
+                "CAD k 2"))
+        .containsExactly(":0", ":1", ":4102444800", ":0", ":1", ":-1");
   }
 
   @ParameterizedTest
@@ -135,7 +142,7 @@ class ProxyTest extends OnOneCluster {
   @Test
   void aScanGetsThroughManySlotsAndALargeOneOnAnyConnection() {
     List<String> keys =
-        IntStream.range(0, 6_000).mapToObj(i -> (i % 2 == 0 ? "{one}" : "") + i).toList();
+        IntStream.range(0, 16_000).mapToObj(i -> (i % 2 == 0 ? "{one}" : "") + i).toList();
     redis.call("MSET " + String.join(" v ", keys) + " v");
     List<String> seen = new ArrayList<>();
     String cursor = "0";
@@ -150,7 +157,10 @@ class ProxyTest extends OnOneCluster {
     } while (!cursor.equals("0"));
 
     assertThat(seen.stream().sorted()).containsExactlyElementsOf(keys.stream().sorted().toList());
-    assertThat(redis.call("DBSIZE")).isEqualTo(":6000");
+    assertThat(redis.send("MGET " + String.join(" ", keys)).read().elements())
+        .hasSameSizeAs(keys)
+        .allMatch(value -> value.text().equals("v"));
+    assertThat(redis.call("DBSIZE")).isEqualTo(":16000");
   }
 
   @Test

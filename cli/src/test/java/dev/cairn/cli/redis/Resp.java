@@ -71,7 +71,7 @@ public final class Resp implements AutoCloseable {
     }
   }
 
-  Resp flush() {
+  public Resp flush() {
     try {
       out.flush();
       return this;

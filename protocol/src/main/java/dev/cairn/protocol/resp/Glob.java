@@ -9,11 +9,14 @@ import java.util.Arrays;
 public record Glob(byte[] pattern) {
   public static final Glob ANY = new Glob(new byte[] {'*'});
 
+  /** Matching can take as long as its length times that of the text. */
+  private static final int MAX_BYTES = 1 << 10;
+
   private static final int NO_MATCH = -1;
 
   public Glob {
-    if (pattern.length > Limits.MAX_KEY_BYTES) {
-      throw Mistake.of(Limits.exceeded("pattern", pattern.length, Limits.MAX_KEY_BYTES));
+    if (pattern.length > MAX_BYTES) {
+      throw Mistake.of(Limits.exceeded("pattern", pattern.length, MAX_BYTES));
     }
   }
 

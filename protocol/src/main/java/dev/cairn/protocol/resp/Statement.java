@@ -47,6 +47,18 @@ public record Statement(
     return keys.size() > 1 && keys.stream().mapToInt(Slots::of).distinct().limit(2).count() > 1;
   }
 
+  /** Whether its reply may hold stored data. */
+  public boolean fetches() {
+    return switch (verb) {
+      case GETEX, GETSET, SORT, LMOVE, RPOPLPUSH -> true;
+      case SET ->
+          arguments.size() > 2
+              && arguments.stream().skip(2).map(Arguments::upper).anyMatch("GET"::equals);
+      case DEL, UNLINK, HDEL, SREM, ZREM, LTRIM -> false;
+      default -> verb.effect() != Verb.Effect.WRITES;
+    };
+  }
+
   public int sizeBytes() {
     int bytes = 0;
     for (byte[] argument : arguments) {

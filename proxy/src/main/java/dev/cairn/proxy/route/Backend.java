@@ -3,6 +3,7 @@ package dev.cairn.proxy.route;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.cairn.client.Admin;
+import dev.cairn.client.CairnException;
 import dev.cairn.client.Gateway;
 import dev.cairn.client.NamespaceAdmin;
 import dev.cairn.protocol.cluster.ClusterMap;
@@ -25,6 +26,8 @@ public final class Backend {
   /** The numbered databases. */
   public static final int DATABASES = 16;
 
+  public final Waits waits;
+
   private final Map<Integer, Database> databases = new HashMap<>();
   private final Gateway gateway;
   private final EventLoop loop;
@@ -34,6 +37,7 @@ public final class Backend {
     this.gateway = gateway;
     this.loop = loop;
     this.background = background;
+    this.waits = new Waits(gateway, loop);
   }
 
   public static String nameOf(long number) {
@@ -76,15 +80,25 @@ public final class Backend {
   public CompletableFuture<?> clear(Set<String> names) {
     return administer(
         admin -> {
-          admin.allNamespaces().stream()
-              .filter(namespace -> names.contains(namespace.info().name()))
-              .forEach(NamespaceAdmin::clear);
-          return true;
+          boolean cleared = false;
+          for (NamespaceAdmin namespace : admin.allNamespaces()) {
+            try {
+              if (names.contains(namespace.info().name())) {
+                namespace.clear();
+                cleared = true;
+              }
+            } catch (CairnException e) {
+              throw cleared
+                  ? new Mistake("UNKNOWN only some databases were flushed (" + e.getMessage() + ")")
+                  : e;
+            }
+          }
+          return cleared;
         });
   }
 
   private Database open(String name, int id) {
-    return databases.computeIfAbsent(id, any -> new Database(name, id, gateway, loop));
+    return databases.computeIfAbsent(id, any -> new Database(name, id, gateway));
   }
 
   private <T> CompletableFuture<T> administer(Function<Admin, T> call) {

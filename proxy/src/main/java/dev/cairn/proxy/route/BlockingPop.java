@@ -19,12 +19,14 @@ public final class BlockingPop {
   private final CompletableFuture<byte[]> reply = new CompletableFuture<>();
   private final Statement statement;
   private final Database database;
+  private final Waits waits;
   private final boolean resp3;
   private CompletableFuture<?> attempt = IDLE;
   private boolean waiting;
   private boolean givenUp;
 
-  public BlockingPop(Statement statement, Database database, boolean resp3) {
+  public BlockingPop(Statement statement, Database database, Waits waits, boolean resp3) {
+    this.waits = waits;
     this.statement = statement;
     this.database = database;
     this.resp3 = resp3;
@@ -74,9 +76,16 @@ public final class BlockingPop {
     Verb verb = statement.verb();
     List<byte[]> keys =
         verb.places() == KeyPlaces.FIRST_TWO ? statement.keys().subList(0, 1) : statement.keys();
+    if (!waits.haveRoomFor(keys.size())) {
+      reply.complete(
+          Replies.error(
+              "ERR the pops that wait here would pass the limit of " + Waits.MAX_KEYS + " keys"));
+      return;
+    }
     Runnable leave =
-        database.waits.join(
+        waits.join(
             this,
+            database,
             keys,
             verb.group() == Verb.Group.LIST ? KeyType.LIST : KeyType.ZSET,
             statement.timeoutMillis());

@@ -10,7 +10,6 @@ import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.resp.Mistake;
 import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
-import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,8 +17,6 @@ import java.util.concurrent.CompletableFuture;
 public final class Database {
   public final String name;
   public final int id;
-
-  final Waits waits;
 
   final Gateway.Route route;
 
@@ -29,12 +26,11 @@ public final class Database {
   /** For scans, which would hold up every connection's reads. */
   private final Gateway.Route aside;
 
-  Database(String name, int id, Gateway gateway, EventLoop loop) {
+  Database(String name, int id, Gateway gateway) {
     this.name = name;
     this.id = id;
     this.route = gateway.open(id);
     this.aside = gateway.open(id);
-    this.waits = new Waits(this, () -> gateway.open(id), loop);
   }
 
   /** The read or write that carries a statement. The two most common need no interpreting. */

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A command on keys of several slots, which is atomic for each slot and not as a whole. */
@@ -26,49 +27,69 @@ public final class FanOut {
   private static final Set<Verb> VERBS =
       EnumSet.of(Verb.MGET, Verb.MSET, Verb.DEL, Verb.UNLINK, Verb.EXISTS, Verb.TOUCH);
 
+  private static final int MAX_PARTS_OUT = 4_096;
+
+  /** What a part under way costs in objects. */
+  private static final int PART_BYTES = 400;
+
+  private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
   private final Verb verb;
+  private final Database database;
+  private final Order order;
   private final Reply reply;
   private final boolean resp3;
+  private final List<Command> parts;
   private final byte[][] values;
+  private int sent;
   private int unanswered;
   private long sum;
   private long valueBytes;
   private boolean wrote;
   private @Nullable String error;
 
-  private FanOut(Verb verb, int parts, Reply reply, boolean resp3) {
-    this.verb = verb;
-    this.reply = reply;
-    this.resp3 = resp3;
-    this.values = new byte[verb == Verb.MGET ? parts : 0][];
-    this.unanswered = parts;
-  }
-
-  public static void send(
-      Statement whole, Database database, Order order, Reply reply, boolean resp3) {
+  public FanOut(Statement whole, Database database, Order order, Reply reply, boolean resp3) {
     if (!VERBS.contains(whole.verb())) {
       throw new Mistake(Statement.CROSS_SLOT);
     }
-    List<Command> parts =
-        whole.verb() == Verb.MGET
+    this.verb = whole.verb();
+    this.database = database;
+    this.order = order;
+    this.reply = reply;
+    this.resp3 = resp3;
+    this.parts =
+        verb == Verb.MGET
             ? whole.keys().stream().<Command>map(Read.Get::of).toList()
             : bySlot(whole);
-    FanOut all = new FanOut(whole.verb(), parts.size(), reply, resp3);
-    for (int i = 0; i < parts.size(); i++) {
-      int index = i;
-      order.send(
-          new Order.Part(database, parts.get(i)) {
-            @Override
-            public void accept(Result result) {
-              all.accept(index, result);
-            }
+    this.values = new byte[verb == Verb.MGET ? parts.size() : 0][];
+    this.unanswered = parts.size();
+    reply.hold((long) PART_BYTES * Math.min(parts.size(), MAX_PARTS_OUT));
+  }
 
-            @Override
-            public void fail(CairnException failure) {
-              all.end(Replies.error(failure));
-            }
-          });
+  /** If not, the connection's later commands must wait for it. */
+  public boolean goAtOnce() {
+    return parts.size() <= MAX_PARTS_OUT;
+  }
+
+  public CompletableFuture<byte[]> start() {
+    while (sent < Math.min(parts.size(), MAX_PARTS_OUT)) {
+      send(sent++);
     }
+    return answer;
+  }
+
+  private void send(int index) {
+    order.send(
+        new Order.Part(database, parts.get(index)) {
+          @Override
+          public void accept(Result result) {
+            gather(index, result);
+          }
+
+          @Override
+          public void fail(CairnException failure) {
+            end(Replies.error(failure));
+          }
+        });
   }
 
   private static List<Command> bySlot(Statement whole) {
@@ -94,7 +115,7 @@ public final class FanOut {
         .toList();
   }
 
-  private void accept(int index, Result result) {
+  private void gather(int index, Result result) {
     if (result instanceof Result.Refused refused && !Replies.isWrongType(refused.refusal())) {
       end(Replies.error(refused.refusal()));
     } else if (verb == Verb.MGET) {
@@ -112,18 +133,25 @@ public final class FanOut {
 
   private void end(@Nullable String failure) {
     error = failure == null || (error != null && error.startsWith("UNKNOWN")) ? error : failure;
+    if (error != null) {
+      unanswered -= parts.size() - sent;
+      sent = parts.size();
+    } else if (sent < parts.size()) {
+      send(sent++);
+    }
     if (--unanswered > 0) {
       return;
     } else if (error != null) {
-      reply.send(
+      answer.complete(
           Replies.error(
               wrote ? "UNKNOWN only some of the keys were written (" + error + ")" : error));
     } else if (verb == Verb.MGET) {
-      reply.send(
+      answer.complete(
           RespWriter.encode(
               resp3, out -> out.array(() -> Arrays.asList(values).forEach(out::bulk))));
     } else {
-      reply.send(verb == Verb.MSET ? Replies.OK : RespWriter.encode(resp3, out -> out.number(sum)));
+      answer.complete(
+          verb == Verb.MSET ? Replies.OK : RespWriter.encode(resp3, out -> out.number(sum)));
     }
   }
 }

@@ -16,40 +16,44 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 
 /**
- * The pops that wait in one namespace, first come first served. However many wait for a key, one
- * read waits at its leader, and as many are woken as it has elements. Owned by one event loop.
+ * The pops that wait, first come first served. However many wait for a key, one read waits at its
+ * leader, and as many are woken as it has elements. Owned by one event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each step starts the next, whatever came of it.
-final class Waits {
+public final class Waits {
+  static final int MAX_KEYS = 20_000;
+
   private static final long RETRY_MILLIS = 100;
 
-  private record Awaited(ByteBuffer key, KeyType type) {}
+  private record Awaited(Database database, ByteBuffer key, KeyType type) {}
 
   private final Map<Awaited, Set<BlockingPop>> queues = new HashMap<>();
-  private final Database database;
-  private final Supplier<Gateway.Route> routes;
+  private final Gateway gateway;
   private final EventLoop loop;
 
-  Waits(Database database, Supplier<Gateway.Route> routes, EventLoop loop) {
-    this.database = database;
-    this.routes = routes;
+  Waits(Gateway gateway, EventLoop loop) {
+    this.gateway = gateway;
     this.loop = loop;
   }
 
+  boolean haveRoomFor(int keys) {
+    return queues.size() + keys <= MAX_KEYS;
+  }
+
   /** Gives what takes the pop off its queues again. */
-  Runnable join(BlockingPop pop, List<byte[]> keys, KeyType type, long timeoutMillis) {
+  Runnable join(
+      BlockingPop pop, Database database, List<byte[]> keys, KeyType type, long timeoutMillis) {
     List<Set<BlockingPop>> joined = new ArrayList<>();
     for (byte[] key : keys) {
-      Awaited awaited = new Awaited(ByteBuffer.wrap(key), type);
+      Awaited awaited = new Awaited(database, ByteBuffer.wrap(key), type);
       boolean isNew = !queues.containsKey(awaited);
       Set<BlockingPop> queue = queues.computeIfAbsent(awaited, any -> new LinkedHashSet<>());
       queue.add(pop);
       joined.add(queue);
       if (isNew) {
-        watch(awaited, new Read.Await(key, type), queue, routes.get());
+        watch(awaited, new Read.Await(key, type), queue, gateway.open(database.id));
       }
     }
     Future<?> timer =
@@ -69,14 +73,15 @@ final class Waits {
       return;
     }
     Runnable again = () -> watch(awaited, read, queue, route);
-    database
+    awaited
+        .database
         .ask(route, read)
         .whenComplete(
             (result, error) -> {
               if (result instanceof Result.Counted key) {
                 wake(queue, key.applied() ? key.value() : 0).thenRun(again);
               } else {
-                wake(queue, database.dropped ? queue.size() : 0);
+                wake(queue, awaited.database.dropped ? queue.size() : 0);
                 loop.schedule(again, RETRY_MILLIS, MILLISECONDS);
               }
             });

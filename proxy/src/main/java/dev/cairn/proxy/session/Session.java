@@ -72,7 +72,7 @@ public final class Session implements Interpreter {
   }
 
   private void run(Statement statement, Reply reply) {
-    if (statement.verb().effect() != Verb.Effect.WRITES) {
+    if (statement.fetches()) {
       reply.expectData();
     }
     byte[] target = target(statement);
@@ -81,7 +81,7 @@ public final class Session implements Interpreter {
     } else if (transaction.isOpen() && statement.verb() == Verb.SCAN) {
       throw notInTransaction();
     } else if (statement.spansSlots() && !transaction.isOpen()) {
-      FanOut.send(statement, database, order, reply, caller.resp3);
+      fanOut(new FanOut(statement, database, order, reply, caller.resp3), reply);
     } else if (target != null) {
       alone(
           reply,
@@ -173,6 +173,14 @@ public final class Session implements Interpreter {
     }
   }
 
+  private void fanOut(FanOut parts, Reply reply) {
+    if (parts.goAtOnce()) {
+      var unused = parts.start().thenAccept(reply::send);
+    } else {
+      alone(reply, parts::start);
+    }
+  }
+
   private void answer(Local command, List<byte[]> arguments, Reply reply) {
     Supplier<byte[]> answer = () -> answers.atOnce(command, new Arguments(arguments));
     if (transaction.isOpen()) {
@@ -191,7 +199,7 @@ public final class Session implements Interpreter {
     } else if (statement.verb() == Verb.SCAN) {
       return Listings.scan(database, statement.arguments());
     } else if (statement.verb().blocks()) {
-      BlockingPop pop = new BlockingPop(statement, database, caller.resp3);
+      BlockingPop pop = new BlockingPop(statement, database, backend.waits, caller.resp3);
       CompletableFuture<byte[]> popped = pop.start();
       blocked = pop;
       if (hungUp) {

@@ -15,8 +15,7 @@ public final class Reply {
   }
 
   public void send(byte[] reply) {
-    bytes = reply;
-    wire.onReply(this, reply.length);
+    wire.onReply(this, reply);
   }
 
   /** Says that it will carry stored data, of any size. */

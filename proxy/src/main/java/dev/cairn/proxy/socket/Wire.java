@@ -38,6 +38,8 @@ public final class Wire extends ChannelInboundHandlerAdapter {
   /** What a command under way costs beyond its words. */
   private static final int OVERHEAD_BYTES = 400;
 
+  private static final byte[] NOTHING = {};
+
   private final RequestParser parser = new RequestParser();
   private final Queue<Reply> replies = new ArrayDeque<>();
   private final Channel channel;
@@ -99,6 +101,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     if (sockets.open.remove(this)) {
       stopped = true;
       channel.close();
+      replies.stream().filter(reply -> reply.bytes != null).forEach(reply -> keep(reply, NOTHING));
       interpreter.hangUp();
       takeTurnSoon();
     }
@@ -123,16 +126,22 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     fetching++;
   }
 
-  void onReply(Reply reply, int replyBytes) {
+  void onReply(Reply reply, byte[] bytes) {
     if (reply.fetches) {
       fetching--;
       window =
           (int)
               Math.max(
-                  1, Math.min(Math.min(2L * window, MAX_WINDOW), WINDOW_BYTES / (replyBytes + 1)));
+                  1,
+                  Math.min(Math.min(2L * window, MAX_WINDOW), WINDOW_BYTES / (bytes.length + 1)));
     }
-    hold(replyBytes - reply.heldBytes);
-    reply.heldBytes = replyBytes;
+    keep(reply, channel.isOpen() ? bytes : NOTHING);
+  }
+
+  private void keep(Reply reply, byte[] bytes) {
+    hold(bytes.length - reply.heldBytes);
+    reply.heldBytes = bytes.length;
+    reply.bytes = bytes;
   }
 
   private void runCommands() {

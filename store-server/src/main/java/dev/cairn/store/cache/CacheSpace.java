@@ -155,11 +155,17 @@ public final class CacheSpace {
   private void evictIfOversized(Write write) {
     if (write instanceof Write.Batch batch) {
       batch.steps().forEach(this::evictIfOversized);
-      return;
+    } else if (write instanceof Write.Execute execute) {
+      execute.statements().forEach(statement -> statement.keys().forEach(this::evictIfOversized));
+    } else {
+      evictIfOversized(write.key());
     }
-    Key key = Layout.item(tenant().generation(), write.slot(), write.key());
+  }
+
+  private void evictIfOversized(byte[] name) {
+    Key key = Layout.item(tenant().generation(), Slots.of(name), name);
     Item item = Item.from(memory.get(key));
-    long bytes = item == null ? 0 : write.key().length + item.contentBytes();
+    long bytes = item == null ? 0 : name.length + item.contentBytes();
     if (item != null
         && (bytes > allowedBytes()
             || bytes + Memory.OVERHEAD_BYTES * (item.type() == KeyType.HASH ? item.elements() : 0)

@@ -30,6 +30,7 @@ public final class Hash {
   }
 
   public Cell field(byte[] name) {
+    keys.step();
     return new SubCell(cell, name);
   }
 
@@ -67,6 +68,7 @@ public final class Hash {
           cell.elements(item.life(), range),
           reversed,
           (element, stored) -> {
+            keys.step();
             Item field = new Item(stored);
             return keys.hasPassed(field.expiresAtMillis())
                 || visitor.test(Layout.subKey(element), field);

@@ -16,7 +16,7 @@ final class Node {
   /** Every change rewrites the nodes on its way, which are split beyond this size. */
   static final int FULL_BYTES = 2_048;
 
-  static final int ENTRY_BYTES = Character.BYTES + Integer.BYTES;
+  private static final int ENTRY_BYTES = Character.BYTES + Integer.BYTES;
 
   /** No item's type is as high. */
   private static final int LEAF = 64;
@@ -94,11 +94,9 @@ final class Node {
     return height() == 0 ? size() : sum(this::elementsUnder);
   }
 
-  /** Of the keys and values in and below it. */
+  /** Of the elements in and below it, with their lengths, so that an empty one counts too. */
   long bytes() {
-    return height() == 0
-        ? stored.length - HEADER_BYTES - (long) ENTRY_BYTES * size()
-        : sum(this::bytesUnder);
+    return height() == 0 ? stored.length - HEADER_BYTES : sum(this::bytesUnder);
   }
 
   /** Its entry in its parent. */

@@ -1,6 +1,5 @@
 package dev.cairn.store.collection;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.data.Refusal;
@@ -40,8 +39,20 @@ final class Nodes {
     if (node != null || life == 0) {
       return requireNonNullElse(node, Node.EMPTY);
     }
-    cell.keys.checkWork();
-    return new Node(requireNonNull(cell.keys.stored.get(address(life, id))));
+    step();
+    byte[] stored = cell.keys.stored.get(address(life, id));
+    if (stored
+        == null) { // This replica alone may lack it, and must not go on with another result than
+      // the others.
+      throw cell.keys.isForReading()
+          ? new Refused(Refusal.FAULT)
+          : new IllegalStateException("a collection has lost a node");
+    }
+    return new Node(stored);
+  }
+
+  void step() {
+    cell.keys.step();
   }
 
   void put(long id, Node node) {

@@ -78,13 +78,18 @@ final class Tree {
       if (start < to
           && start + count > from
           && !(leaf
-              ? visitor.visit(node, i)
+              ? visit(visitor, node, i)
               : walk(nodes.get(node.child(i)), from - start, to - start, reversed, visitor))) {
         return false;
       }
       edge += reversed ? -count : count;
     }
     return true;
+  }
+
+  private boolean visit(Visitor visitor, Node leaf, int entry) {
+    nodes.step();
+    return visitor.visit(leaf, entry);
   }
 
   /** Puts elements in place of some. The caller sees to it that keys stay in order. */

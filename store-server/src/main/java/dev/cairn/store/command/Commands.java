@@ -52,10 +52,10 @@ final class Commands {
 
   private static Result.Batched batch(Write.Batch batch, Keyspace keys) {
     List<Result> results = new ArrayList<>();
-    long startBytes = keys.stored.writtenBytes();
+
     for (Write step : batch.steps()) {
       Result result = single(step, keys);
-      keys.checkWritten(startBytes);
+      keys.step();
       results.add(result);
       if (result instanceof Result.Conflict
           || (result instanceof Result.Counted counted && !counted.applied())) {

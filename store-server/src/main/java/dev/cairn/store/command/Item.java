@@ -97,9 +97,17 @@ public record Item(byte[] stored) {
     return longAt(1 + Long.BYTES);
   }
 
+  /** Its expiry, or a sooner time by which all of a hash's fields have expired. */
+  long endsAtMillis() {
+    long own = expiresAtMillis();
+    return expiring() == 0 || expiring() < elements() || (own != 0 && own < field(4))
+        ? own
+        : field(4);
+  }
+
   public boolean isExpiredAt(long timeMillis) {
-    long expiresAtMillis = expiresAtMillis();
-    return expiresAtMillis != 0 && expiresAtMillis <= timeMillis;
+    long endsAtMillis = endsAtMillis();
+    return endsAtMillis != 0 && endsAtMillis <= timeMillis;
   }
 
   public long life() {
@@ -118,12 +126,7 @@ public record Item(byte[] stored) {
 
   /** How many of a hash's fields have an expiry. */
   public long expiring() {
-    return type() == KeyType.HASH ? field(3) : 0;
-  }
-
-  /** A time by which all of a hash's fields have expired, or 0 if there is none. */
-  public long emptyByMillis() {
-    return expiring() > 0 && expiring() == elements() ? field(4) : 0;
+    return isCollection() && type() == KeyType.HASH ? field(3) : 0;
   }
 
   public long nextNode() {

@@ -25,6 +25,8 @@ public final class Keyspace {
   /** Bounds the time that one command holds up its shard, to some seconds. */
   private static final long MAX_WORK_BYTES = 8L << 30;
 
+  private static final int STEP_BYTES = 256;
+
   static final byte[] MARK = {1};
 
   public final Overlay stored;
@@ -37,7 +39,12 @@ public final class Keyspace {
   /** For a read, the leader's clock, which the shard's time may lag behind. */
   private long clockMillis;
 
+  private boolean reading;
   private boolean sawDueKey;
+
+  /** Only what can be taken back is refused for storing too much. */
+  private long maxWrittenBytes = Long.MAX_VALUE;
+
   private long lastVersion;
   private long looseEnds;
   private long bytes;
@@ -61,6 +68,7 @@ public final class Keyspace {
   static Keyspace toRead(Engine engine, ShardState state, NamespaceInfo tenant, long clockMillis) {
     Keyspace keys = new Keyspace(new Overlay(engine), state, tenant, 0);
     keys.clockMillis = clockMillis;
+    keys.reading = true;
     return keys;
   }
 
@@ -84,23 +92,30 @@ public final class Keyspace {
     return expiresAtMillis != 0 && expiresAtMillis <= timeMillis();
   }
 
+  /** Counts what any step costs. */
+  public void step() {
+    spend(STEP_BYTES);
+  }
+
   public boolean isLive(Item item) {
-    return !item.isHidden() && !hasPassed(item.expiresAtMillis());
+    return !item.isHidden() && !hasPassed(item.endsAtMillis());
   }
 
   boolean sawDueKey() {
     return sawDueKey;
   }
 
-  public void checkWork() {
-    if (stored.workBytes() > MAX_WORK_BYTES) {
-      throw new Refused(Refusal.WORKS_TOO_MUCH);
-    }
+  /** Whether writes may be applied meanwhile, and so tear what it sees. */
+  public boolean isForReading() {
+    return reading;
   }
 
-  /** Refuses a command that has stored too much since the overlay was at {@code startBytes}. */
-  public void checkWritten(long startBytes) {
-    if (stored.writtenBytes() - startBytes > Limits.MAX_BATCH_WRITTEN_BYTES) {
+  /** Counts work, and refuses a command that has taken or stored too much. */
+  public void spend(long workBytes) {
+    stored.spend(workBytes);
+    if (stored.workBytes() > MAX_WORK_BYTES) {
+      throw new Refused(Refusal.WORKS_TOO_MUCH);
+    } else if (stored.writtenBytes() > maxWrittenBytes) {
       throw new Refused(Refusal.WRITES_TOO_MUCH);
     }
   }
@@ -118,6 +133,7 @@ public final class Keyspace {
       throw new Refused(Refusal.READ_ONLY);
     }
     Keyspace keys = new Keyspace(stored, state(), other, 0);
+    keys.maxWrittenBytes = maxWrittenBytes;
     T result = work.apply(keys);
     before = keys.state();
     lastVersion = keys.lastVersion;
@@ -139,12 +155,14 @@ public final class Keyspace {
     ShardState savedState = before;
     boolean keep = false;
     stored.beginTrial();
+    maxWrittenBytes = stored.writtenBytes() + Limits.MAX_BATCH_WRITTEN_BYTES;
     try {
       T result = commands.get();
       keep = endedWell.test(result);
       return result;
     } finally {
       stored.endTrial(keep);
+      maxWrittenBytes = Long.MAX_VALUE;
       if (!keep) {
         before = savedState;
         restore(saved);

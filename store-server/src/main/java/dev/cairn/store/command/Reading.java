@@ -22,6 +22,7 @@ import dev.cairn.store.verb.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ public final class Reading {
     for (int bytes = 0;
         results.size() < reads.size()
             && bytes < Limits.FULL_BATCH_BYTES
-            && workBytes < Retries.MAX_WORK_BYTES; ) {
+            && workBytes < Retries.FULL_WORK_BYTES; ) {
       Read read = reads.get(results.size());
       Result result = answer.apply(results.size());
       results.add(result);
@@ -78,7 +79,9 @@ public final class Reading {
   public Result answer(Read read, Engine engine) {
     try {
       if (read instanceof Read.Get get) {
-        return get.subKey() == null ? get(get, engine.get(item(get.key()))) : getSub(get, engine);
+        return get.subKey() == null
+            ? get(get, engine.get(item(get.key())))
+            : atOneMoment(List.of(get.key()), engine, view -> getSub(get, view));
       } else if (read instanceof Read.Await await) {
         return await(await, engine);
       } else if (read instanceof Read.Scan scan) {
@@ -86,7 +89,8 @@ public final class Reading {
       } else if (read instanceof Read.Range range) {
         return engine.look(stored -> range(range, stored));
       }
-      return query((Read.Query) read, engine);
+      Read.Query query = (Read.Query) read;
+      return atOneMoment(query.statement().keys(), engine, view -> run(query, view));
     } catch (Refused refused) {
       return new Result.Refused(refused.refusal);
     }
@@ -101,19 +105,15 @@ public final class Reading {
     return item.isCollection() ? new Result.Refused(Refused.wrongType(item)) : item.found(true);
   }
 
-  /** A batch can end a collection and begin the next, so a miss counts only within one life. */
   private Result getSub(Read.Get get, Engine engine) {
-    Key key = item(get.key());
-    for (Item collection = collection(engine.get(key)); collection != null; ) {
-      long life = collection.life();
-      byte[] element =
-          engine.get(Layout.element(generation, get.slot(), life, requireNonNull(get.subKey())));
-      collection = element.length > 0 ? null : collection(engine.get(key));
-      if (collection == null || collection.life() == life) {
-        return get(get, element);
-      }
-    }
-    return MISSING;
+    Item collection = collection(engine.get(item(get.key())));
+    return collection == null
+        ? MISSING
+        : get(
+            get,
+            engine.get(
+                Layout.element(
+                    generation, get.slot(), collection.life(), requireNonNull(get.subKey()))));
   }
 
   private Result scan(Read.Scan scan, Ordered stored) {
@@ -181,19 +181,18 @@ public final class Reading {
    * Every change to a collection changes its item. So if that is the same afterwards, the elements
    * were those of one moment, and the cache will do in place of a snapshot.
    */
-  private Result query(Read.Query query, Engine engine) {
-    List<byte[]> keys = query.statement().keys();
+  private Result atOneMoment(List<byte[]> keys, Engine engine, Function<Engine, Result> read) {
     if (keys.size() == 1) {
       Key key = item(keys.get(0));
       byte[] before = engine.get(key);
-      Result result = run(query, engine.pinning(key, before));
+      Result result = read.apply(engine.pinning(key, before));
       if (before.length == 0
           || !new Item(before).isCollection()
           || Arrays.equals(before, engine.get(key))) {
         return result;
       }
     }
-    return engine.look(stored -> run(query, Engine.of(stored)));
+    return engine.look(stored -> read.apply(Engine.of(stored)));
   }
 
   private Result run(Read.Query query, Engine engine) {

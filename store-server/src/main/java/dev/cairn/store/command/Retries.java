@@ -33,7 +33,8 @@ public final class Retries {
   private static final int MAX_RESULT_BYTES = 16 << 20;
   private static final int MAX_WRITTEN_BYTES = 32 << 20;
 
-  static final int MAX_WORK_BYTES = 128 << 20;
+  /** An entry, or a batch of reads, takes no further command once it has worked so much. */
+  static final int FULL_WORK_BYTES = 128 << 20;
 
   private record Results(@Tag(1) long[] numbers, @Tag(2) List<Result> results) {}
 
@@ -74,7 +75,7 @@ public final class Retries {
   boolean isSpent() {
     return resultBytes >= MAX_RESULT_BYTES
         || stored.writtenBytes() >= MAX_WRITTEN_BYTES
-        || stored.workBytes() >= MAX_WORK_BYTES;
+        || stored.workBytes() >= FULL_WORK_BYTES;
   }
 
   /** Answers a batch, with {@code command} for its new writes, until the results fill a reply. */

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Packs all that waits for a shard into one log entry. One entry is under way at a time, so a lone
  * write goes at once, and under load each entry carries what arrived during the last Raft round.
- * The server's memory budget bounds what can wait. Thread-safe.
+ * The server's memory budget bounds what can wait, and a proxy in the node has a budget of its own.
+ * Thread-safe.
  */
 final class WriteQueue {
   /** What a write takes in an entry beyond its key and value, at most. */

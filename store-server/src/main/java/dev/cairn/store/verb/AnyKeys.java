@@ -26,7 +26,7 @@ final class AnyKeys {
       case EXISTS, TOUCH ->
           out.number(in.rest().stream().filter(key -> call.cell(key).live() != null).count());
       case DEL, UNLINK -> {
-        call.statement.keys().forEach(call::blind);
+        call.statement.keys().forEach(call::cell);
         out.number(in.rest().stream().filter(key -> call.cell(key).erase()).count());
       }
       case TYPE -> {
@@ -39,7 +39,7 @@ final class AnyKeys {
                   in.rest()
                       .forEach(
                           key -> {
-                            Item item = call.blind(key).live();
+                            Item item = call.cell(key).live();
                             out.number(item == null ? Write.ABSENT : item.version());
                           }));
       case TTL, PTTL, EXPIRETIME, PEXPIRETIME ->
@@ -84,7 +84,7 @@ final class AnyKeys {
         call.in.next();
       }
     }
-    call.blind(to);
+    call.cell(to);
     call.out.flag(copy(call, call.cell(from), to, replace));
   }
 
@@ -113,7 +113,7 @@ final class AnyKeys {
   private static void duplicate(KeyCell source, KeyCell target) {
     Item item = requireNonNull(source.live());
     Item copy = target.arrive(item::copied);
-    long startBytes = target.keys.stored.writtenBytes();
+
     if (item.isCollection()) {
       source.keys.stored.walk(
           source.elements(item.life(), SubRange.ALL),
@@ -125,7 +125,7 @@ final class AnyKeys {
             } else {
               target.keys.stored.put(address, stored);
             }
-            target.keys.checkWritten(startBytes);
+            target.keys.step();
             return true;
           });
     }

@@ -127,7 +127,7 @@ final class Bitmaps {
     for (byte[] source : sources.subList(name.equals("NOT") ? 0 : 1, sources.size())) {
       byte[] value = Strings.valueOrEmpty(call.string(source));
       result = Arrays.copyOf(result, Math.max(result.length, value.length));
-      call.keys.stored.spend(result.length);
+      call.keys.spend(result.length);
       for (int i = 0; i < result.length; i++) {
         result[i] = (byte) operator.applyAsInt(result[i], i < value.length ? value[i] : 0);
       }
@@ -135,7 +135,7 @@ final class Bitmaps {
     if (result.length == 0) {
       call.clear(target);
     } else {
-      call.blind(target).set(result, null);
+      call.cell(target).set(result, null);
     }
     call.out.number(result.length);
   }

@@ -1,6 +1,5 @@
 package dev.cairn.store.verb;
 
-import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.key.Limits;
@@ -57,23 +56,13 @@ final class Call {
     this.chance = statement.seed();
   }
 
-  /** A key that is not read yet, as for a write that need not look. */
-  KeyCell blind(byte[] key) {
+  /** A key of any type. */
+  KeyCell cell(byte[] key) {
     KeyCell cell = new KeyCell(keys, key);
     if (cell.slot != slot) {
       throw new Mistake(Statement.CROSS_SLOT);
     }
-    keys.checkWork();
-    return cell;
-  }
-
-  /** A key of any type. A hash ends with its last field, even if no sweep has got to that. */
-  KeyCell cell(byte[] key) {
-    KeyCell cell = blind(key);
-    Item item = cell.live();
-    if (item != null && keys.hasPassed(item.emptyByMillis())) {
-      cell.delete(KeyChange.Kind.EXPIRE);
-    }
+    keys.step();
     return cell;
   }
 
@@ -105,7 +94,7 @@ final class Call {
   /** Deletes a key that is to take a result. What was opened of it may no longer be read. */
   void clear(byte[] key) {
     groves.remove(new Key(key));
-    blind(key).erase();
+    cell(key).erase();
   }
 
   /** Counts an element that is gathered, and gives it. */

@@ -11,20 +11,24 @@ import dev.cairn.store.command.Refused;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Carries out statements. A mistake is one's reply, while a refusal takes back them all. */
 public final class Execution {
+  private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+
   private Execution() {}
 
   /** The caller is to take back what was done if this is {@link Refused}. */
   public static Result.Answered of(
       List<Statement> statements, boolean resp3, int slot, Keyspace keys, Bookmarks bookmarks) {
     List<byte[]> replies = new ArrayList<>(statements.size());
-    long startBytes = keys.stored.writtenBytes();
+
     long replyBytes = 0;
     for (Statement statement : statements) {
       byte[] reply = run(new Call(statement, new RespWriter(resp3), slot, keys, bookmarks), resp3);
-      keys.checkWritten(startBytes);
+      keys.step();
       replyBytes += reply.length;
       if (replyBytes > Limits.MAX_ANSWER_BYTES) {
         throw new Refused(Refusal.ANSWERS_TOO_MUCH);
@@ -51,6 +55,9 @@ public final class Execution {
         | NoSuchElementException e) {
       // A read that met a tree in mid-change, which its caller notices. Or else a bug, which
       // would stop every replica at this entry, and again at each restart.
+      if (!call.keys.isForReading()) {
+        LOG.error("A {} has failed, and is taken back", call.verb, e);
+      }
       throw new Refused(Refusal.FAULT);
     }
   }

@@ -56,7 +56,7 @@ final class Hashes {
       case HINCRBYFLOAT -> {
         byte[] name = in.next();
         byte[] delta = in.next();
-        if (Strings.term(delta, Arguments.NOT_A_FLOAT).isEmpty()) {
+        if (Strings.term(call, delta, Arguments.NOT_A_FLOAT).isEmpty()) {
           throw Mistake.of("value is NaN or Infinity");
         }
         Strings.addReal(call, call.hash(key).field(name), delta, "hash value is not a float");

@@ -157,7 +157,7 @@ final class Scans {
     bytes += item.stored().length / 16; // Passing over a value is work too.
     if (call.keys.isLive(item)
         && (type == null || type.equals(item.type().name()))
-        && pattern.matches(key)) {
+        && matches(key)) {
       add(key);
     }
     return true;
@@ -168,13 +168,18 @@ final class Scans {
       return false;
     }
     steps++;
-    if (pattern.matches(name)) {
+    if (matches(name)) {
       add(name);
       if (!namesOnly) {
         add(value.get());
       }
     }
     return true;
+  }
+
+  private boolean matches(byte[] name) {
+    call.keys.spend(4L * pattern.pattern().length * name.length);
+    return pattern.matches(name);
   }
 
   private void add(byte[] word) {

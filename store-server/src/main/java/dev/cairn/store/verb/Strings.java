@@ -24,6 +24,8 @@ import java.util.Optional;
 final class Strings {
   static final Expiry KEEP = new Expiry.Keep();
 
+  private static final long DIGIT_WORK_BYTES = 1_000;
+
   private Strings() {}
 
   static void run(Call call) {
@@ -45,7 +47,7 @@ final class Strings {
       case SET -> set(call, in.next(), in.next());
       case SETNX, MSET, MSETNX -> setAll(call);
       case SETEX, PSETEX -> {
-        KeyCell cell = call.blind(in.next());
+        KeyCell cell = call.cell(in.next());
         Expiry expiry = Clock.of(call.verb).expiry(in.next(), call);
         cell.set(in.next(), expiry);
         out.ok();
@@ -125,9 +127,9 @@ final class Strings {
 
   static void addReal(Call call, Cell cell, byte[] delta, String notAFloat) {
     Optional<BigDecimal> before =
-        term(requireNonNullElse(cell.value(), Numerals.text(0)), notAFloat);
+        term(call, requireNonNullElse(cell.value(), Numerals.text(0)), notAFloat);
     byte[] sum =
-        term(delta, Arguments.NOT_A_FLOAT)
+        term(call, delta, Arguments.NOT_A_FLOAT)
             .flatMap(added -> before.flatMap(old -> Numerals.sum(old, added)))
             .orElseThrow(() -> Mistake.of("increment would produce NaN or Infinity"));
     cell.set(sum, KEEP);
@@ -135,10 +137,13 @@ final class Strings {
   }
 
   /** Empty for an infinity. */
-  static Optional<BigDecimal> term(byte[] text, String otherwise) {
-    return Numerals.isInfinite(text)
-        ? Optional.empty()
-        : Optional.of(Numerals.term(text).orElseThrow(() -> Mistake.of(otherwise)));
+  static Optional<BigDecimal> term(Call call, byte[] text, String otherwise) {
+    if (Numerals.isInfinite(text)) {
+      return Optional.empty();
+    }
+    BigDecimal term = Numerals.term(text).orElseThrow(() -> Mistake.of(otherwise));
+    call.keys.spend(DIGIT_WORK_BYTES * (term.precision() + (long) Math.abs(term.scale())));
+    return Optional.of(term);
   }
 
   private static void set(Call call, byte[] key, byte[] value) {
@@ -153,8 +158,7 @@ final class Strings {
       }
     }
     Expiry expiry = options.expiry();
-    KeyCell cell =
-        get ? call.string(key) : options.hasCondition() ? call.cell(key) : call.blind(key);
+    KeyCell cell = get ? call.string(key) : call.cell(key);
     boolean allowed = options.allow(cell);
     if (get) {
       call.out.bulk(cell.value());
@@ -172,12 +176,12 @@ final class Strings {
     if (call.in.left() % 2 != 0) {
       throw Mistake.arity(call.verb.label());
     }
-    call.statement.keys().forEach(call::blind);
+    call.statement.keys().forEach(call::cell);
     boolean allowed =
         call.verb == Verb.MSET
             || call.statement.keys().stream().allMatch(key -> call.cell(key).live() == null);
     while (allowed && call.in.hasMore()) {
-      call.blind(call.in.next()).set(call.in.next(), null);
+      call.cell(call.in.next()).set(call.in.next(), null);
     }
     if (call.verb == Verb.MSET) {
       call.out.ok();

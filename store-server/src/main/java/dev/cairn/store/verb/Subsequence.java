@@ -83,7 +83,7 @@ final class Subsequence {
       throw new Refused(Refusal.WORKS_TOO_MUCH);
     }
     char[] longest = new char[(first.length + 1) * width];
-    call.keys.stored.spend(16L * longest.length);
+    call.keys.spend(16L * longest.length);
     for (int i = 1; i <= first.length; i++) {
       for (int j = 1, at = i * width + 1; j < width; j++, at++) {
         longest[at] =

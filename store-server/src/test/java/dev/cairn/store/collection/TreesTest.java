@@ -16,7 +16,6 @@ import dev.cairn.protocol.resp.Verb;
 import dev.cairn.store.command.Account;
 import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Reading;
-import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
@@ -26,6 +25,7 @@ import dev.cairn.store.storage.TestShard;
 import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -109,7 +109,7 @@ class TreesTest {
     assertThat(words("LRANGE k 0 -1")).isEqualTo(model);
     assertThat(largest).isGreaterThan(1_000);
     assertThat(shard.data.state().account(shard.namespace).bytes())
-        .isEqualTo(1 + model.stream().mapToLong(String::length).sum());
+        .isEqualTo(1 + model.stream().mapToLong(value -> 6 + value.length()).sum());
     run("LTRIM k 1 0");
     assertNothingIsLeft();
   }
@@ -249,6 +249,42 @@ class TreesTest {
   }
 
   @Test
+  void smallCommandsCannotStoreOrWorkWithoutBound() {
+    run("HSET k f", List.of("x".repeat(Limits.MAX_VALUE_BYTES)));
+    run("SADD set", IntStream.range(0, 1_000).mapToObj(i -> "a".repeat(8_000) + i).toList());
+
+    assertThat(
+            shard.write(
+                Write.Execute.of(
+                    statement("HEXPIRE k 60 FIELDS 100000", Collections.nCopies(100_000, "f")),
+                    false)))
+        .isEqualTo(new Result.Refused(Refusal.WRITES_TOO_MUCH));
+    assertThat(
+            shard.write(
+                Write.Execute.of(
+                    statement("SSCAN set 0 MATCH " + "b?".repeat(500), List.of()), false)))
+        .isEqualTo(new Result.Refused(Refusal.WORKS_TOO_MUCH));
+  }
+
+  @Test
+  void aSubKeyReadThatARenameOvertakesGivesNothingOfTheNewKey() {
+    run("HSET k f old");
+    Engine overtaken =
+        overtakenBy(
+            () -> {
+              if (run("EXISTS k").number() == 1) {
+                run("RENAME k {k}2");
+                run("HSET {k}2 f new");
+              }
+            });
+
+    assertThat(
+            reading()
+                .answer(new Read.Get(TestShard.bytes("k"), TestShard.bytes("f"), false), overtaken))
+        .isEqualTo(new Result.Missing());
+  }
+
+  @Test
   void aRefusalTakesBackTheWholeTransaction() {
     var both =
         new Write.Execute(
@@ -267,27 +303,34 @@ class TreesTest {
   void aReadThatWritesOvertakeSeesOneMoment() {
     run("RPUSH k", IntStream.range(0, 2_000).mapToObj(Integer::toString).toList());
     Engine overtaken =
-        new Engine() {
-          @Override
-          public byte[] get(Key key) {
-            byte[] value = shard.data.get(key);
-            IntStream.range(0, 150).forEach(i -> run("LMOVE k k LEFT RIGHT"));
-            return value;
-          }
-
-          @Override
-          public <T> T look(Function<Ordered, T> reader) {
-            return shard.data.look(reader);
-          }
-        };
-    ShardState state = shard.data.state();
+        overtakenBy(() -> IntStream.range(0, 150).forEach(i -> run("LMOVE k k LEFT RIGHT")));
 
     Result result =
-        new Reading(state, state.tenant(shard.namespace), 0, Bookmarks.NONE)
-            .answer(new Read.Query(statement("LRANGE k 0 -1", List.of()), false), overtaken);
+        reading().answer(new Read.Query(statement("LRANGE k 0 -1", List.of()), false), overtaken);
 
     assertThat(reply(result).list(1, each -> new String(each.bulk(), UTF_8)))
         .isEqualTo(words("LRANGE k 0 -1"));
+  }
+
+  private Engine overtakenBy(Runnable writes) {
+    return new Engine() {
+      @Override
+      public byte[] get(Key key) {
+        byte[] value = shard.data.get(key);
+        writes.run();
+        return value;
+      }
+
+      @Override
+      public <T> T look(Function<Ordered, T> reader) {
+        return shard.data.look(reader);
+      }
+    };
+  }
+
+  private Reading reading() {
+    return new Reading(
+        shard.data.state(), shard.data.state().tenant(shard.namespace), 0, Bookmarks.NONE);
   }
 
   private void assertNothingIsLeft() {
