@@ -1,6 +1,5 @@
 package dev.cairn.benchmarks.redis;
 
-
 import com.google.common.collect.ObjectArrays;
 import dev.cairn.cli.demo.Ports;
 import dev.cairn.protocol.net.Address;

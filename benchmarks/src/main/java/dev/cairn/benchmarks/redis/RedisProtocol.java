@@ -40,6 +40,9 @@ public final class RedisProtocol implements Callable<Integer> {
           "ZADD sorted __rand_int__ m:__rand_int__",
           "ZRANK sorted m:__rand_int__");
 
+  /** A minute, for the JIT compilers. */
+  private static final int WARM_UP_RUNS = 15;
+
   enum Part {
     ONE,
     THREE,
@@ -136,9 +139,9 @@ public final class RedisProtocol implements Callable<Integer> {
     for (Address server : List.of(cairn, peer)) {
       Load.fill(server, VALUE);
     }
-    for (int round = 0; round < 2; round++) {
-      loads.forEach(load -> load.run(cairn));
-    } // For the JIT compilers.
+    for (int run = 0; run < WARM_UP_RUNS; run++) {
+      loads.get(run % loads.size()).run(cairn);
+    }
     for (Load load : loads) {
       say(Duel.of(load, () -> load.run(cairn), name, () -> load.run(peer)));
     }

@@ -43,7 +43,9 @@ final class Fifo {
         }
       }
     }
-    return lost(queue, key, exits).or(() -> overtaking(queue, exits.values())).or(() -> hidden(queue, key, exits.values()));
+    return lost(queue, key, exits)
+        .or(() -> overtaking(queue, exits.values()))
+        .or(() -> hidden(queue, key, exits.values()));
   }
 
   /** Each pop with an unknown outcome may have taken one element. */
@@ -69,12 +71,24 @@ final class Fifo {
                     .map(push -> Finding.invalid(queue + " lost " + push.argument(), push, end)));
   }
 
-  private static Optional<Finding> hidden(String queue, List<Operation> key, Collection<Exit> exits) {
- return key.stream().filter(each -> each.isOk() && each.result() == null)
-  .flatMap(empty -> exits.stream().filter(exit -> exit.push.precedes(empty) && empty.precedes(exit.by)).map(exit -> Finding.invalid(queue + " seemed empty while it held " + exit.push.argument(), exit.push, empty))).findFirst();
-}
+  private static Optional<Finding> hidden(
+      String queue, List<Operation> key, Collection<Exit> exits) {
+    return key.stream()
+        .filter(each -> each.isOk() && each.result() == null)
+        .flatMap(
+            empty ->
+                exits.stream()
+                    .filter(exit -> exit.push.precedes(empty) && empty.precedes(exit.by))
+                    .map(
+                        exit ->
+                            Finding.invalid(
+                                queue + " seemed empty while it held " + exit.push.argument(),
+                                exit.push,
+                                empty)))
+        .findFirst();
+  }
 
-private static Optional<Finding> overtaking(String queue, Collection<Exit> exits) {
+  private static Optional<Finding> overtaking(String queue, Collection<Exit> exits) {
     return exits.stream()
         .flatMap(
             first ->

@@ -45,12 +45,22 @@ public final class Caller {
     try {
       action.accept(call);
       return true;
-    } catch (CairnException e) { return abandon(call, e.reason() == CairnException.Reason.OUTCOME_UNKNOWN); } catch (Unanswered e) { return abandon(call, e.mayHaveApplied); } }
+    } catch (CairnException e) {
+      return abandon(call, e.reason() == CairnException.Reason.OUTCOME_UNKNOWN);
+    } catch (Unanswered e) {
+      return abandon(call, e.mayHaveApplied);
+    }
+  }
 
-private boolean abandon(Recorder.Call call, boolean mayHaveApplied) { if (mayHaveApplied) { call.unknown();
-        process = recorder.newProcess(); // The operation stays open for ever.
-      } else {
-        call.failed(); } return false; }
+  private boolean abandon(Recorder.Call call, boolean mayHaveApplied) {
+    if (mayHaveApplied) {
+      call.unknown();
+      process = recorder.newProcess(); // The operation stays open for ever.
+    } else {
+      call.failed();
+    }
+    return false;
+  }
 
   Namespace<String, String> namespace(String name) {
     return others.computeIfAbsent(name, client::namespace);

@@ -59,7 +59,8 @@ class CheckersTest {
             PUSHED + "1 invoke pop; 1 ok pop a; 1 invoke remainder; 1 ok remainder [a,b]"),
         List.of("b overtake a", PUSHED + "1 invoke remainder; 1 ok remainder [b,a]"),
         List.of("b overtake a", PUSHED + "1 invoke pop; 1 ok pop b; 1 invoke pop; 1 ok pop a"),
-        List.of("seemed empty", PUSHED + "1 invoke pop; 1 ok pop; 1 invoke pop; 1 ok pop a"), List.of("nobody had pushed", "1 invoke push a; 1 fail push a; 1 invoke pop; 1 ok pop a"),
+        List.of("seemed empty", PUSHED + "1 invoke pop; 1 ok pop; 1 invoke pop; 1 ok pop a"),
+        List.of("nobody had pushed", "1 invoke push a; 1 fail push a; 1 invoke pop; 1 ok pop a"),
         List.of("expired early", "1 invoke hold 9000; 1 ok hold; 2 invoke peek; 2 ok peek"),
         List.of(
             "came back",
