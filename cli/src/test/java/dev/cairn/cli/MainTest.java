@@ -62,7 +62,7 @@ class MainTest {
           get k --timeout 0s          | between 1 ms and a day
           import missing.jsonl        | cannot read missing.jsonl
           demo --nodes 0              | --nodes lies between 1 and
-          demo --port 65535           | --port lies between 1 and 65533
+          demo --port 65535           | --port lies between 1 and 65333
           """)
   void misuseIsOneLineAndExitCode2(String line, String phrase) {
     Run run = shell.run(line.split(" "));

@@ -50,23 +50,23 @@ public final class ListKey<V> {
   }
 
   /**
-   * As {@link #addLast}, in the manner of {@link AsyncKeyMap}.
-   *
-   * @param element the element
-   * @return the new size
-   */
-  public CompletableFuture<Long> addLastAsync(V element) {
-    return key.start(Verb.RPUSH, RespReader::number, key.encode(element));
-  }
-
-  /**
    * Adds several to the end.
    *
    * @param elements in their order
    * @return the new size
    */
   public long addAll(Collection<? extends V> elements) {
-    return elements.isEmpty() ? size() : key.number(Verb.RPUSH, key.encodeAll(elements));
+    return key.conduit().await(adding(elements));
+  }
+
+  /**
+   * As {@link #addAll}, in the manner of {@link AsyncKeyMap}.
+   *
+   * @param elements in their order
+   * @return the new size
+   */
+  public CompletableFuture<Long> addAllAsync(Collection<? extends V> elements) {
+    return key.conduit().submit(adding(elements));
   }
 
   /** {@return the first element, which is removed, or empty if there is none} */
@@ -132,6 +132,11 @@ public final class ListKey<V> {
                     ? null
                     : page(page.first + page.asked, Math.min(Statements.PAGE, 2 * page.asked)))
         .flatMap(page -> page.elements.stream());
+  }
+
+  private Request<Long> adding(Collection<? extends V> elements) {
+    return key.onKey(
+        elements.isEmpty() ? Verb.LLEN : Verb.RPUSH, RespReader::number, key.encodeAll(elements));
   }
 
   private record Slice<V>(long first, int asked, List<V> elements) {}

@@ -36,23 +36,23 @@ public final class SetKey<V> {
   }
 
   /**
-   * As {@link #add}, in the manner of {@link AsyncKeyMap}.
-   *
-   * @param member the member
-   * @return whether it is new
-   */
-  public CompletableFuture<Boolean> addAsync(V member) {
-    return key.start(Verb.SADD, reply -> reply.number() == 1, key.encode(member));
-  }
-
-  /**
    * Adds several members.
    *
    * @param members the members
    * @return how many are new
    */
   public long addAll(Collection<? extends V> members) {
-    return key.count(Verb.SADD, key.encodeAll(members));
+    return key.conduit().await(key.adding(Verb.SADD, key.encodeAll(members)));
+  }
+
+  /**
+   * As {@link #addAll}, in the manner of {@link AsyncKeyMap}.
+   *
+   * @param members the members
+   * @return how many are new
+   */
+  public CompletableFuture<Long> addAllAsync(Collection<? extends V> members) {
+    return key.conduit().submit(key.adding(Verb.SADD, key.encodeAll(members)));
   }
 
   /**

@@ -40,28 +40,27 @@ public final class SortedSetKey<V> {
   }
 
   /**
-   * As {@link #put}, in the manner of {@link AsyncKeyMap}.
-   *
-   * @param member the member
-   * @param score its score
-   * @return whether it is new
-   */
-  public CompletableFuture<Boolean> putAsync(V member, double score) {
-    return key.start(Verb.ZADD, reply -> reply.number() == 1, score, key.encode(member));
-  }
-
-  /**
    * Adds or changes several members.
    *
    * @param scores the members with their scores
    * @return how many are new
    */
   public long putAll(Map<? extends V, Double> scores) {
-    return key.count(
-        Verb.ZADD,
-        scores.entrySet().stream()
-            .flatMap(each -> Stream.of(each.getValue(), key.encode(each.getKey())))
-            .toArray());
+    return key.conduit()
+        .await(
+            putting(
+                scores.entrySet().stream()
+                    .map(each -> new Scored<V>(each.getKey(), each.getValue()))));
+  }
+
+  /**
+   * As {@link #putAll}, in the manner of {@link AsyncKeyMap}.
+   *
+   * @param members with their scores, of which the last counts
+   * @return how many are new
+   */
+  public CompletableFuture<Long> putAllAsync(List<Scored<V>> members) {
+    return key.conduit().submit(putting(members.stream()));
   }
 
   /**
@@ -144,6 +143,12 @@ public final class SortedSetKey<V> {
    */
   public Stream<Scored<V>> stream() {
     return key.scan(Verb.ZSCAN, 2, (member, reply) -> new Scored<>(member, reply.real()));
+  }
+
+  private Request<Long> putting(Stream<Scored<V>> members) {
+    return key.adding(
+        Verb.ZADD,
+        members.flatMap(each -> Stream.of(each.score(), key.encode(each.member()))).toArray());
   }
 
   private List<Scored<V>> scored(RespReader reply) {

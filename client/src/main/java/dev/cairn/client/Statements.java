@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -52,10 +51,6 @@ record Statements<V>(Conduit conduit, byte[] key, Codec<V> values) {
     return conduit.await(onKey(verb, reader, arguments));
   }
 
-  <T> CompletableFuture<T> start(Verb verb, Function<RespReader, T> reader, Object... arguments) {
-    return conduit.submit(onKey(verb, reader, arguments));
-  }
-
   long number(Verb verb, Object... arguments) {
     return run(verb, RespReader::number, arguments);
   }
@@ -64,9 +59,11 @@ record Statements<V>(Conduit conduit, byte[] key, Codec<V> values) {
     return run(verb, reply -> reply.unlessNil(this::decode), arguments);
   }
 
-  /** For a command that counts what it added or removed, and so needs no asking with nothing. */
-  long count(Verb verb, Object[] arguments) {
-    return arguments.length == 0 ? 0 : number(verb, arguments);
+  /** For a command that counts what it has added, and so needs no asking with nothing. */
+  Request<Long> adding(Verb verb, Object[] arguments) {
+    return arguments.length == 0
+        ? new Request<>(List.of(), none -> 0L)
+        : onKey(verb, RespReader::number, arguments);
   }
 
   byte[] encode(V value) {
@@ -120,7 +117,7 @@ record Statements<V>(Conduit conduit, byte[] key, Codec<V> values) {
         .flatMap(batch -> batch.elements.stream());
   }
 
-  private <T> Request<T> onKey(Verb verb, Function<RespReader, T> reader, Object... arguments) {
+  <T> Request<T> onKey(Verb verb, Function<RespReader, T> reader, Object... arguments) {
     List<byte[]> words = new ArrayList<>(List.of(key));
     for (Object argument : arguments) {
       words.add(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(US_ASCII));

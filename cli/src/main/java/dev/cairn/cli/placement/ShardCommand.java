@@ -103,20 +103,12 @@ public final class ShardCommand {
           int to,
       @Mixin ClusterOptions options) {
     int id = groupId(name);
-    printGroup(
+    changeGroup(
         options,
         id,
-        carryOut(
-            options,
-            id,
-            "moved",
-            placement -> placement.move(id, from, to),
-            status ->
-                status
-                    .group(id)
-                    .filter(
-                        group -> group.replicas().contains(to) && !group.replicas().contains(from))
-                    .isPresent()));
+        "moved",
+        placement -> placement.move(id, from, to),
+        group -> group.replicas().contains(to) && !group.replicas().contains(from));
   }
 
   @Command(name = "transfer-leader", description = "Let another replica lead.")
@@ -130,15 +122,25 @@ public final class ShardCommand {
           int to,
       @Mixin ClusterOptions options) {
     int id = groupId(name);
+    changeGroup(
+        options,
+        id,
+        "handed over",
+        placement -> placement.transferLeader(id, to),
+        group -> group.leader() == to);
+  }
+
+  private void changeGroup(
+      ClusterOptions options,
+      int id,
+      String done,
+      Consumer<Placement> directive,
+      Predicate<ClusterStatus.Group> reached) {
     printGroup(
         options,
         id,
         carryOut(
-            options,
-            id,
-            "handed over",
-            placement -> placement.transferLeader(id, to),
-            status -> status.group(id).filter(group -> group.leader() == to).isPresent()));
+            options, id, done, directive, status -> status.group(id).filter(reached).isPresent()));
   }
 
   @Command(

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
@@ -45,9 +47,17 @@ final class RedisReader {
       long atMillis) {}
 
   private final List<String> named = new ArrayList<>();
+
+  /** The first pages of a group's hashes, and then the lives of the fields on them. */
+  private final IdentityHashMap<byte[], Response<ScanResult<Map.Entry<byte[], byte[]>>>>
+      firstFields = new IdentityHashMap<>();
+
+  private final IdentityHashMap<byte[], Response<List<Long>>> firstLives = new IdentityHashMap<>();
+
   private final Jedis redis;
   private final Consumer<Row> rows;
   private boolean hasFieldLives = true;
+  private long livesAtMillis;
   private long copied;
   private long leftOut;
 
@@ -116,6 +126,7 @@ final class RedisReader {
     try (Pipeline asked = redis.pipelined()) {
       group.forEach(listed -> copies.add(ask(listed, asked)));
     }
+    askForFirstLives();
     for (int i = 0; i < group.size(); i++) {
       try {
         copies.get(i).run();
@@ -125,6 +136,28 @@ final class RedisReader {
         }
       }
     }
+  }
+
+  private void askForFirstLives() {
+    firstLives.clear();
+    livesAtMillis = System.currentTimeMillis();
+    try (Pipeline asked = redis.pipelined()) {
+      firstFields.forEach(
+          (key, page) -> {
+            try {
+              if (hasFieldLives) {
+                firstLives.put(key, asked.hpttl(key, names(page.get().getResult())));
+              }
+            } catch (JedisDataException noLongerAHash) {
+              // Copying it says so.
+            }
+          });
+    }
+    firstFields.clear();
+  }
+
+  private static byte[][] names(List<Map.Entry<byte[], byte[]>> page) {
+    return page.stream().map(Map.Entry::getKey).toArray(byte[][]::new);
   }
 
   /** Asks for the start of a key, and gives what copies it all once that has come. */
@@ -181,7 +214,7 @@ final class RedisReader {
       case "hash" ->
           scanned(
               listed,
-              asked.hscan(key, start, PAGED),
+              firstFields.computeIfAbsent(key, any -> asked.hscan(key, start, PAGED)),
               cursor -> redis.hscan(key, cursor, PAGED),
               this::fields);
       default ->
@@ -225,9 +258,10 @@ final class RedisReader {
   }
 
   private Stream<Row> fields(Row.Of of, List<Map.Entry<byte[], byte[]>> page) {
-    long nowMillis = System.currentTimeMillis();
+    Response<List<Long>> asked = firstLives.remove(of.key());
+    long nowMillis = asked == null ? System.currentTimeMillis() : livesAtMillis;
     List<Long> lives =
-        fieldLives(of.key(), page.stream().map(Map.Entry::getKey).toArray(byte[][]::new));
+        fieldLives(page.size(), asked == null ? () -> redis.hpttl(of.key(), names(page)) : asked);
     return IntStream.range(0, page.size())
         .filter(i -> lives.get(i) != -2)
         .mapToObj(
@@ -237,10 +271,10 @@ final class RedisReader {
   }
 
   /** Before Redis 7.4, fields do not expire. */
-  private List<Long> fieldLives(byte[] key, byte[][] names) {
+  private List<Long> fieldLives(int fields, Supplier<List<Long>> lives) {
     try {
-      if (hasFieldLives && names.length > 0) {
-        return redis.hpttl(key, names);
+      if (hasFieldLives && fields > 0) {
+        return lives.get();
       }
     } catch (JedisDataException e) {
       hasFieldLives = !String.valueOf(e.getMessage()).startsWith("ERR unknown command");
@@ -248,7 +282,7 @@ final class RedisReader {
         throw e;
       }
     }
-    return Collections.nCopies(names.length, -1L);
+    return Collections.nCopies(fields, -1L);
   }
 
   private static <T> void pages(Function<byte[], ScanResult<T>> scan, Consumer<List<T>> action) {

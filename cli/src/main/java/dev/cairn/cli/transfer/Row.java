@@ -1,72 +1,114 @@
 package dev.cairn.cli.transfer;
 
 import dev.cairn.client.Namespace;
+import dev.cairn.client.Scored;
 import dev.cairn.client.Ttl;
+import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.key.Limits;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/**
- * One write of an import.
- *
- * @param place where it comes from, such as "line 7"
- */
-record Row(
-    Supplier<String> place,
-    int sizeBytes,
-    Function<Namespace<byte[], byte[]>, CompletableFuture<?>> write) {
+/** What one line, or one element of a Redis key, asks an import to write. */
+sealed interface Row {
+  /** Where it comes from, such as "line 7". */
+  Supplier<String> place();
+
+  /** A write that stands for so many rows. */
+  record Write(
+      Supplier<String> place,
+      int rows,
+      int sizeBytes,
+      Function<Namespace<byte[], byte[]>, CompletableFuture<?>> start)
+      implements Row {}
+
+  /** An addition to a list, set or sorted set. Those in a run cost far less as one write. */
+  record Element(Of of, KeyType type, byte[] value, double score) implements Row {
+    @Override
+    public Supplier<String> place() {
+      return of.place;
+    }
+
+    boolean goesWith(Element other) {
+      return type == other.type && Arrays.equals(of.key, other.of.key);
+    }
+
+    static Write together(List<Element> run) {
+      Element first = run.get(0);
+      byte[] key = first.of.key;
+      List<byte[]> values = run.stream().map(Element::value).toList();
+
+      return new Write(
+          first.place(),
+          run.size(),
+          key.length + values.stream().mapToInt(value -> value.length + Limits.WORD_BYTES).sum(),
+          keys ->
+              switch (first.type) {
+                case LIST -> keys.list(key).addAllAsync(values);
+                case SET -> keys.set(key).addAllAsync(values);
+                default ->
+                    keys.sortedSet(key)
+                        .putAllAsync(
+                            run.stream()
+                                .map(each -> new Scored<>(each.value, each.score))
+                                .toList());
+              });
+    }
+  }
+
   /** The rows of one key. */
   record Of(Supplier<String> place, byte[] key) {
-    Of {
+    public Of {
       Limits.checkKey(key);
     }
 
     Row value(byte[] value, Ttl ttl) {
       Limits.checkValue(value);
-      return row(value.length, keys -> keys.async().put(key, value, ttl));
+      return write(value.length, keys -> keys.async().put(key, value, ttl));
     }
 
     Row subKey(byte[] subKey, byte[] value, Ttl ttl) {
       Limits.checkSubKey(subKey);
       Limits.checkValue(value);
-      return row(
+      return write(
           subKey.length + value.length, keys -> keys.subKeys(key).async().put(subKey, value, ttl));
     }
 
     /** The first element replaces whatever the key holds, so that an import can be repeated. */
     Row listElement(byte[] value, boolean first) {
       Limits.checkValue(value);
-      Row append = row(value.length, keys -> keys.list(key).addLastAsync(value));
       return first
-          ? row(
+          ? write(
               value.length,
               keys ->
-                  CompletableFuture.allOf(deletion().write.apply(keys), append.write.apply(keys)))
-          : append;
+                  CompletableFuture.allOf(
+                      keys.async().delete(key), keys.list(key).addAllAsync(List.of(value))))
+          : new Element(this, KeyType.LIST, value, 0);
     }
 
     Row member(byte[] member) {
       Limits.checkMember(member);
-      return row(member.length, keys -> keys.set(key).addAsync(member));
+      return new Element(this, KeyType.SET, member, 0);
     }
 
     Row member(byte[] member, double score) {
       Limits.checkMember(member);
-      return row(member.length, keys -> keys.sortedSet(key).putAsync(member, score));
+      return new Element(this, KeyType.ZSET, member, score);
     }
 
     /** It comes last, as a collection exists only once it has an element. */
     Row expiry(Ttl ttl) {
-      return row(0, keys -> keys.async().expire(key, ttl));
+      return write(0, keys -> keys.async().expire(key, ttl));
     }
 
     Row deletion() {
-      return row(0, keys -> keys.async().delete(key));
+      return write(0, keys -> keys.async().delete(key));
     }
 
-    private Row row(int bytes, Function<Namespace<byte[], byte[]>, CompletableFuture<?>> write) {
-      return new Row(place, key.length + bytes, write);
+    private Row write(int bytes, Function<Namespace<byte[], byte[]>, CompletableFuture<?>> start) {
+      return new Write(place, 1, key.length + bytes, start);
     }
   }
 }

@@ -259,7 +259,7 @@ class DataModelTest extends OnOneCluster {
             .mapToObj("{\"key\":\"%d\",\"value\":\"\"}\n"::formatted)
             .collect(joining());
 
-    assertThat(importing(rows).succeeds()).contains("3,000 keys");
+    assertThat(importing(rows).succeeds()).contains("3,000 rows");
   }
 
   /** The values are so large that a reader who is behind has to be served from disk. */
@@ -327,7 +327,7 @@ class DataModelTest extends OnOneCluster {
     assertThat(exported).hasLineCount(4);
     assertThat(shell.run("export", "--namespace", name).succeeds()).isEqualTo(exported);
     importing(shell.run("scan", "--namespace", name, "--output", "json").succeeds())
-        .fails(2, "sub-keys are missing");
+        .fails(2, "elements are missing");
   }
 
   private Run importing(String rows) {

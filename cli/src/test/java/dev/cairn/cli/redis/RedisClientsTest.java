@@ -117,6 +117,9 @@ class RedisClientsTest extends OnOneCluster {
             .mapToObj(i -> "SET k" + i + " v\r\nRPUSH queue " + i + "\r\n")
             .collect(joining());
 
+    assertThat(run("", "redis-cli", "readonly"))
+        .as("which later ones send before --bigkeys")
+        .contains("cluster support disabled");
     assertThat(run(commands, "redis-cli", "--pipe")).contains("errors: 0, replies: 1000");
     assertThat(run("", "redis-cli", "--scan", "--pattern", "k1?").lines()).hasSize(10);
     assertThat(run("", "redis-cli", "--bigkeys")).contains("Sampled 501 keys", "has 500 items");

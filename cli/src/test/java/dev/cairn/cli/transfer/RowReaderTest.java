@@ -99,7 +99,7 @@ class RowReaderTest {
     List<String> rows = new ArrayList<>();
     Function<Fields, String> shown =
         line -> {
-          assertThat(line.row().sizeBytes()).isPositive();
+          assertThat(line.row().place().get()).startsWith("line ");
           return Text.of(line.bytes("key")) + "=" + Text.of(line.bytes("value"));
         };
     for (String row = reader.next(shown); row != null; row = reader.next(shown)) {

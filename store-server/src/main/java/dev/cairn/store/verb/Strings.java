@@ -17,6 +17,7 @@ import dev.cairn.store.command.KeyCell;
 import dev.cairn.store.command.Refused;
 import dev.cairn.store.engine.Overlay;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -218,7 +219,7 @@ final class Strings {
     KeyCell cell = call.string(key);
     if (part.length > 0) {
       byte[] value = padded(cell, Math.min(offset, Integer.MAX_VALUE) + part.length);
-      System.arraycopy(part, 0, value, (int) offset, part.length);
+      ByteBuffer.wrap(value).put((int) offset, part);
       cell.set(value, KEEP);
     }
     call.out.number(length(cell));

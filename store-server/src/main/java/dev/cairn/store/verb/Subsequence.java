@@ -6,6 +6,7 @@ import dev.cairn.protocol.resp.RespWriter;
 import dev.cairn.store.command.Item;
 import dev.cairn.store.command.KeyCell;
 import dev.cairn.store.command.Refused;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -61,7 +62,7 @@ final class Subsequence {
       int end = length;
       for (Match match : matches) {
         end -= match.length;
-        System.arraycopy(first, match.inFirst, common, end, match.length);
+        ByteBuffer.wrap(common).put(end, first, match.inFirst, match.length);
       }
       call.out.bulk(common);
     }
