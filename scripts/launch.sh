@@ -5,6 +5,8 @@
 # MODULE's quick build must copy its run-time dependencies to target/quick/lib, as cli's does.
 # WORKLOAD chooses the JVM's options: see java.sh.
 
+java_script=cli/src/main/resources/dev/cairn/cli/java.sh
+
 launch() {
   local module=$1 workload=$2 jars terminals=
   shift 2
@@ -15,7 +17,7 @@ launch() {
   # Java cannot tell which of its streams are terminals.
   [[ -t 1 ]] && terminals+=out,
   [[ -t 2 ]] && terminals+=err,
-  exec sh "$root/cli/src/main/resources/dev/cairn/cli/java.sh" "$workload" \
+  exec sh "$root/$java_script" "$workload" -XX:SharedArchiveFile="$jars/classes.jsa" \
     -Dcairn.program="$0" -Dcairn.terminals="$terminals" -cp "$jars/*" "$@"
 }
 
@@ -49,6 +51,17 @@ build() {
   cp "$module"/target/quick/*.jar "$module/target/quick/lib"
   remove_unused_builds "$module"
   mv "$module/target/quick/lib" "$jars"
+  archive_classes "$jars" >>"$log" 2>&1
+}
+
+# An archive of loaded classes takes a third off each start. A JVM does without one that is missing
+# or is another JVM's, so a failure here costs only that.
+archive_classes() {
+  local scratch=$1/rehearsal
+  mkdir "$scratch"
+  sh "$java_script" brief -XX:ArchiveClassesAtExit="$scratch/classes.jsa" -cp "$1/*" \
+    dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.jsa" "$1" || true
+  rm -rf "$scratch"
 }
 
 # Waits for other launchers' builds, and keeps them waiting until this subshell ends.

@@ -35,5 +35,5 @@ fi
 # of which newer JVMs warn unless told. The JVM's own warnings must stay out of the data on stdout.
 set -f
 exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
-  -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr \
+  -Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
   $collector $options ${CAIRN_JAVA_OPTS-} "$@"

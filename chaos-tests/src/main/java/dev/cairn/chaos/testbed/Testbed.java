@@ -74,7 +74,10 @@ public final class Testbed implements AutoCloseable {
             // Nodes live for seconds, so the optimising compiler would only take cores from them.
             .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
             .serverFlags(setup.serverFlags().toArray(String[]::new))
-            .classPath(planted + File.pathSeparator + Jvm.CLASS_PATH)
+            .classPath(
+                setup.breakage() == null
+                    ? Jvm.CLASS_PATH
+                    : planted + File.pathSeparator + Jvm.CLASS_PATH)
             .environment(node -> machines.isEmpty() ? Map.of() : machine(node).environment())
             .build();
     if (setup.breakage() != null) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,13 +19,17 @@ public final class Jvm {
   private Jvm() {}
 
   /**
-   * A process with a node's JVM options, which inherits no CAIRN_* setting but CAIRN_JAVA_OPTS.
+   * A process with a node's JVM options and this one's archive of classes, which inherits no
+   * CAIRN_* setting but CAIRN_JAVA_OPTS.
    *
    * @param jvmOptions come last and so win; none may hold a space
    */
   public static ProcessBuilder cairn(
       String classPath, List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+        .forEach(command::add);
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 

@@ -136,10 +136,10 @@ public final class Replica<C, R> {
               Fault.UNAVAILABLE, "node " + parts.self() + " does not lead group " + group));
     }
     ByteBuffer data = ByteBuffer.wrap(machine.commandType().encode(command));
-    int ahead = proposals.getAndIncrement();
-    if (ahead == 0) {
+    if (proposals.get() == 0) { // Before it counts, or a report in between would find a stall.
       progressMillis = parts.clocks().monotonicMillis();
     }
+    int ahead = proposals.getAndIncrement();
     var proposal = new Proposal<C, R>(command, new CompletableFuture<>());
     if (ahead < MAX_PROPOSALS) {
       submit(new Task(data, proposal, leadership.term()));

@@ -1,0 +1,53 @@
+package dev.cairn.cli.demo;
+
+import dev.cairn.cli.Main;
+import dev.cairn.cli.options.ClusterOptions;
+import dev.cairn.cli.terminal.Terminal;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Loads the classes that a node and the common commands need, for the JVM to archive. It runs a
+ * node on loopback for a moment, in the directory that it is given.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  public static void main(String[] args) {
+    List<String> addresses = Ports.free(2).stream().map(port -> Ports.HOST + ":" + port).toList();
+    Terminal terminal =
+        new Terminal(
+            InputStream.nullInputStream(),
+            System.out,
+            System.err,
+            Map.of(ClusterOptions.VARIABLE, addresses.get(0)),
+            false,
+            false);
+    new DefaultThreadFactory("node", true)
+        .newThread(
+            () ->
+                Main.run(
+                    terminal,
+                    "server",
+                    "--data-dir",
+                    args[0],
+                    "--listen",
+                    addresses.get(0),
+                    "--resp",
+                    addresses.get(1)))
+        .start();
+    boolean served =
+        Stream.of(
+                "status --wait healthy --timeout 20s",
+                "put k v --ttl 1h",
+                "incr n",
+                "get k --output json",
+                "sub put h f v",
+                "scan")
+            .allMatch(command -> Main.run(terminal, command.split(" ", -1)) == 0);
+    System.exit(served ? 0 : 1);
+  }
+}
