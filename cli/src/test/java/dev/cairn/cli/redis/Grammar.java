@@ -109,9 +109,12 @@ final class Grammar {
     };
   }
 
-  /** Days ahead, and never within minutes of a recent one, so that GT and LT have one answer. */
+  /**
+   * Days ahead, and never within minutes of a recent one, so that GT and LT have one answer. What
+   * is left of it always has as many digits.
+   */
   private long seconds() {
-    return 100_000 + 100 * (times++ * 7_919L % 8_009);
+    return 110_000 + 100 * (times++ * 7_919L % 8_009);
   }
 
   private void garble(List<String> words) {

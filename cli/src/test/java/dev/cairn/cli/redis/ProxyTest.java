@@ -129,7 +129,7 @@ class ProxyTest extends OnOneCluster {
       redis.call("DEL q"); // Once this is answered, so is the pop's first attempt.
     }
     waiting.remove(0).close();
-    await().until(() -> redis.call("INFO clients").contains("connected_clients:3"));
+    awaitClients(3);
 
     assertThat(redis.call("RPUSH q a b c")).isEqualTo(":3");
     assertThat(waiting)
@@ -241,9 +241,14 @@ class ProxyTest extends OnOneCluster {
         .during(Duration.ofSeconds(1))
         .until(() -> redis.call("STRLEN large").equals(":1048576"));
     idle.forEach(Resp::close);
+    awaitClients(1);
     IntStream.range(0, 150).forEach(i -> redis.send("GET large"));
     assertThat(Stream.generate(() -> redis.read().text().length()).limit(150))
         .containsOnly(1 << 20);
+  }
+
+  private void awaitClients(int count) {
+    await().until(() -> redis.call("INFO clients").contains("connected_clients:" + count + "\r\n"));
   }
 
   private Resp client() {
