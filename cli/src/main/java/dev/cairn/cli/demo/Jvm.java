@@ -19,8 +19,8 @@ public final class Jvm {
   private Jvm() {}
 
   /**
-   * A process with a node's JVM options and this one's archive of classes, which inherits no
-   * CAIRN_* setting but CAIRN_JAVA_OPTS.
+   * A process with a node's JVM options and this JVM's archive of classes. It inherits no CAIRN_*
+   * setting but CAIRN_JAVA_OPTS.
    *
    * @param jvmOptions come last and so win; none may hold a space
    */
