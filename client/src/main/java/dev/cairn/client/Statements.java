@@ -3,9 +3,8 @@ package dev.cairn.client;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Command;
 import dev.cairn.protocol.data.Result;
-import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.resp.Numerals;
 import dev.cairn.protocol.resp.RespReader;
 import dev.cairn.protocol.resp.Statement;
@@ -29,11 +28,9 @@ record Statements<V>(Conduit conduit, byte[] key, Codec<V> values) {
 
   /** A request whose error reply fails it as invalid. */
   static <T> Request<T> request(Verb verb, List<byte[]> arguments, Function<RespReader, T> reader) {
-    Statement statement = Statement.of(verb, arguments);
+
     return Request.of(
-        verb.effect() == Verb.Effect.READS
-            ? new Read.Query(statement, false)
-            : Write.Execute.of(statement, false),
+        Command.of(Statement.of(verb, arguments), false),
         result -> {
           RespReader reply = new RespReader(((Result.Answered) result).replies().get(0));
           if (reply.isError()) {

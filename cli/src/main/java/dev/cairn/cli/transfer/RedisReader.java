@@ -11,7 +11,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -185,7 +184,7 @@ final class RedisReader {
         yield () ->
             collection(
                 listed,
-                (of, out) -> {
+                of -> {
                   long next = 0;
                   for (List<byte[]> page = first.get();
                       !page.isEmpty();
@@ -193,7 +192,7 @@ final class RedisReader {
                           page.size() < PAGE
                               ? List.of()
                               : redis.lrange(key, next, next + PAGE - 1)) {
-                    page.forEach(value -> out.accept(of.listElement(value, false)));
+                    page.forEach(value -> rows.accept(of.listElement(value, false)));
                     next += PAGE;
                   }
                 });
@@ -232,21 +231,21 @@ final class RedisReader {
     return () ->
         collection(
             listed,
-            (of, out) ->
+            of ->
                 pages(
                     cursor ->
                         Arrays.equals(cursor, ScanParams.SCAN_POINTER_START_BINARY)
                             ? first.get()
                             : rest.apply(cursor),
-                    page -> toRows.apply(of, page).forEach(out)));
+                    page -> toRows.apply(of, page).forEach(rows)));
   }
 
   /** A collection that turns out not to fit is not left in part. */
-  private void collection(Listed listed, BiConsumer<Row.Of, Consumer<Row>> elements) {
+  private void collection(Listed listed, Consumer<Row.Of> elements) {
     Row.Of of = rowsOf(listed.key);
     rows.accept(of.deletion());
     try {
-      elements.accept(of, rows);
+      elements.accept(of);
     } catch (IllegalArgumentException | JedisDataException unfit) {
       rows.accept(of.deletion());
       throw unfit;

@@ -43,7 +43,7 @@ sealed interface Row {
       return new Write(
           first.place(),
           run.size(),
-          key.length + values.stream().mapToInt(value -> value.length + Limits.WORD_BYTES).sum(),
+          key.length + Limits.sizeOf(values),
           keys ->
               switch (first.type) {
                 case LIST -> keys.list(key).addAllAsync(values);

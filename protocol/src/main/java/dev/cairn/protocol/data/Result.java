@@ -87,11 +87,7 @@ public sealed interface Result {
   record Answered(@Tag(2) List<byte[]> replies) implements Result {
     @Override
     public int sizeBytes() {
-      int bytes = 0;
-      for (byte[] reply : replies) {
-        bytes += reply.length + Limits.WORD_BYTES;
-      }
-      return bytes;
+      return Limits.sizeOf(replies);
     }
   }
 

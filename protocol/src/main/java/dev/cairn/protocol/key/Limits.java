@@ -1,5 +1,6 @@
 package dev.cairn.protocol.key;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The stated limits, which the client and the server check alike. */
@@ -66,6 +67,15 @@ public final class Limits {
 
   public static void checkValue(byte[] value) {
     check("value", value.length, MAX_VALUE_BYTES);
+  }
+
+  /** What words count for against a limit on bytes. */
+  public static int sizeOf(List<byte[]> words) {
+    int bytes = 0;
+    for (byte[] word : words) {
+      bytes += word.length + WORD_BYTES;
+    }
+    return bytes;
   }
 
   public static void checkAtomic(String what, long bytes) {

@@ -60,11 +60,7 @@ public record Statement(
   }
 
   public int sizeBytes() {
-    int bytes = 0;
-    for (byte[] argument : arguments) {
-      bytes += argument.length + Limits.WORD_BYTES;
-    }
-    return bytes;
+    return Limits.sizeOf(arguments);
   }
 
   /** How long a blocking command may wait, which is 0 for ever. */

@@ -41,9 +41,7 @@ public final class Database {
     } else if (statement.verb() == Verb.SET && arguments.size() == 2) {
       return new Write.Put(arguments.get(0), null, arguments.get(1), Write.ANY, null);
     }
-    return statement.verb().effect() == Verb.Effect.READS
-        ? new Read.Query(statement, resp3)
-        : Write.Execute.of(statement, resp3);
+    return Command.of(statement, resp3);
   }
 
   /** For a connection that has nothing else under way. A refusal fails it as a {@link Mistake}. */

@@ -66,8 +66,7 @@ public final class Session implements Interpreter {
         run((Local) command, arguments, reply);
       }
     } catch (IllegalArgumentException | RespWriter.Overflow wrong) {
-      transaction.spoil();
-      reply.send(Replies.of(wrong));
+      refuse(wrong, reply);
     }
   }
 
@@ -149,9 +148,9 @@ public final class Session implements Interpreter {
   }
 
   @Override
-  public void refuse(Mistake mistake, Reply reply) {
+  public void refuse(Throwable why, Reply reply) {
     transaction.spoil();
-    reply.send(Replies.of(mistake));
+    reply.send(Replies.of(why));
   }
 
   @Override
@@ -279,10 +278,11 @@ public final class Session implements Interpreter {
                       (answer, error) -> {
                         alone = false;
                         blocked = null;
-                        if (error != null) {
-                          transaction.spoil();
+                        if (error == null) {
+                          reply.send(answer);
+                        } else {
+                          refuse(error, reply);
                         }
-                        reply.send(error == null ? answer : Replies.of(error));
                       });
         });
   }

@@ -111,9 +111,7 @@ final class Transaction {
   }
 
   private void grow(List<byte[]> arguments) {
-    long more =
-        Limits.WORD_BYTES
-            + arguments.stream().mapToLong(argument -> argument.length + Limits.WORD_BYTES).sum();
+    int more = Limits.WORD_BYTES + Limits.sizeOf(arguments);
     Limits.checkWords(words + 1 + arguments.size());
     Limits.checkAtomic("transaction", bytes + more);
     words += 1 + arguments.size();

@@ -1,6 +1,5 @@
 package dev.cairn.proxy.socket;
 
-import dev.cairn.protocol.resp.Mistake;
 import java.util.List;
 
 /** What makes sense of one socket's commands. */
@@ -8,8 +7,8 @@ public interface Interpreter {
   /** Sees to it that the reply is sent, now or later. */
   void run(List<byte[]> words, Reply reply);
 
-  /** In place of a command that could not be read. */
-  void refuse(Mistake mistake, Reply reply);
+  /** Answers a command that could not be read or run. */
+  void refuse(Throwable why, Reply reply);
 
   /** Whether the next command may be run. */
   boolean isReady();

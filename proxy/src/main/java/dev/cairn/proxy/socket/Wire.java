@@ -203,10 +203,7 @@ public final class Wire extends ChannelInboundHandlerAdapter {
   }
 
   private Reply enqueue(List<byte[]> words) {
-    long bytes = OVERHEAD_BYTES;
-    for (byte[] word : words) {
-      bytes += word.length + Limits.WORD_BYTES;
-    }
+    int bytes = OVERHEAD_BYTES + Limits.sizeOf(words);
     Reply reply = new Reply(this, bytes);
     pendingBytes += bytes;
     replies.add(reply);

@@ -98,7 +98,7 @@ public abstract sealed class Cell permits KeyCell, SubCell {
   }
 
   /** Deletes what is stored. Watchers have been told of a hidden key already. */
-  public final Result.Written delete(KeyChange.Kind kind) {
+  final Result.Written delete(KeyChange.Kind kind) {
     boolean hidden = requireNonNull(stored()).isHidden();
     long version = keys.nextVersion();
     replace(null, version);
