@@ -29,7 +29,7 @@
     <cairn.target>target</cairn.target>
     <formatter.version>1.28.0</formatter.version>
     <excludedGroups>native</excludedGroups>
-    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/jmh_generated/.*</errorprone>
   </properties>
 
   <dependencyManagement>

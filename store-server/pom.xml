@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.cairn</groupId>
+      <artifactId>cairn-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cairn</groupId>
       <artifactId>cairn-consensus</artifactId>
     </dependency>
     <dependency>

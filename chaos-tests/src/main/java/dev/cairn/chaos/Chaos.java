@@ -13,6 +13,7 @@ import dev.cairn.chaos.report.Timeline;
 import dev.cairn.chaos.run.Plan;
 import dev.cairn.chaos.run.Run;
 import dev.cairn.chaos.scale.Scale;
+import dev.cairn.chaos.scale.Spread;
 import dev.cairn.chaos.testbed.Breakage;
 import dev.cairn.chaos.workload.Workload;
 import dev.cairn.cli.Program;
@@ -128,10 +129,14 @@ public final class Chaos {
       throws IOException {
     Path directory = directory(out, "scale-");
     terminal.note("In " + directory);
-    List<Finding> findings = Scale.perform(keys, directory, terminal::note);
-    explain(findings);
-    terminal.println(Verdict.of(findings));
-    return Verdict.of(findings).exitCode();
+    return conclude(Scale.perform(keys, directory, terminal::note));
+  }
+
+  @Command(description = "Read one large value from five nodes, with the hot zone and without it.")
+  int spread(
+      @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
+      throws IOException, InterruptedException {
+    return conclude(Spread.perform(directory(out, "spread-"), terminal::note));
   }
 
   @Command(description = "Print a verdict for each history.")
@@ -145,6 +150,12 @@ public final class Chaos {
       all.addAll(findings);
     }
     return Verdict.of(all).exitCode();
+  }
+
+  private int conclude(List<Finding> findings) {
+    explain(findings);
+    terminal.println(Verdict.of(findings));
+    return Verdict.of(findings).exitCode();
   }
 
   private static List<Finding> findingsIn(Path file) {

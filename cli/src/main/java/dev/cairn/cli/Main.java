@@ -2,6 +2,7 @@ package dev.cairn.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.cairn.cli.admin.HotCommand;
 import dev.cairn.cli.admin.InitCommand;
 import dev.cairn.cli.admin.NamespaceCommand;
 import dev.cairn.cli.admin.StatusCommand;
@@ -97,6 +98,7 @@ public final class Main {
         new ShardCommand(terminal),
         new BalanceCommand(terminal),
         new ConfigCommand(terminal),
+        new HotCommand(terminal),
         new VerifyCommand(terminal),
         new RecoverCommand(terminal),
         new BenchCommand(terminal));

@@ -1,11 +1,14 @@
 package dev.cairn.client;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Digests;
+import dev.cairn.protocol.cluster.HotKey;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.Namespaces;
+import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -16,12 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Operations on the cluster as a whole. They block, and fail with {@link CairnException}. */
 public final class Admin {
   private static final int POLL_MILLIS = 50;
+  private static final long HOT_MILLIS = 1_000;
 
   private final Invoker invoker;
   private final Cluster cluster;
@@ -91,6 +96,29 @@ public final class Admin {
         .sorted(comparing(NamespaceInfo::name))
         .map(info -> new NamespaceAdmin(invoker, info))
         .toList();
+  }
+
+  /** {@return the keys that take a large part of their leaders' traffic now} */
+  public HotKeys hotKeys() {
+    Map<Integer, CompletableFuture<HotKey.Led>> asked = new TreeMap<>();
+    for (NodeInfo node : cluster.freshRoutes().map().presentNodes()) {
+      asked.put(
+          node.id(),
+          cluster.call(
+              node.id(), HotKey.Led.METHOD, Method.NONE, Math.min(timeout.toMillis(), HOT_MILLIS)));
+    }
+    List<HotKey> keys = new ArrayList<>();
+    List<Integer> unanswered = new ArrayList<>();
+    asked.forEach(
+        (node, led) -> {
+          try {
+            keys.addAll(led.join().keys());
+          } catch (CompletionException e) {
+            unanswered.add(node);
+          }
+        });
+    keys.sort(comparingLong(key -> -(key.reads() + key.writes())));
+    return new HotKeys(keys, unanswered);
   }
 
   /** {@return the calls that steer where data is kept} */

@@ -28,9 +28,9 @@ public final class Cairn implements AutoCloseable {
   private final Admin admin;
   private final Map<Integer, Conduit> conduits = new ConcurrentHashMap<>();
 
-  private Cairn(List<Address> addresses, Duration timeout) {
+  private Cairn(List<Address> addresses, Duration timeout, Copies copies) {
     this.cluster = Cluster.connect(new Network("cairn-client", 1), null, addresses, timeout);
-    this.invoker = new Invoker(cluster, timeout);
+    this.invoker = new Invoker(cluster, timeout, copies);
     this.admin = new Admin(invoker, timeout);
   }
 
@@ -81,7 +81,7 @@ public final class Cairn implements AutoCloseable {
     }
     NamespaceInfo info = admin.find(name);
     return new Namespace<>(
-        conduits.computeIfAbsent(info.id(), invoker::open),
+        conduits.computeIfAbsent(info.id(), invoker::open).with(Conduit.Reads.OR_FROM_COPIES),
         new Verbs<>(keys, values, null),
         info.cache());
   }
@@ -105,7 +105,12 @@ public final class Cairn implements AutoCloseable {
   public static final class Builder {
     private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
+    private static final long DEFAULT_CACHE_BYTES = 8 << 20;
+    private static final long MIN_CACHE_BYTES = 64 << 10;
+
     private Duration timeout = Duration.ofSeconds(10);
+    private Copies.Keeper keeper = Copies.Keeper.CLIENT;
+    private long cacheBytes = DEFAULT_CACHE_BYTES;
 
     private Builder() {}
 
@@ -124,13 +129,30 @@ public final class Cairn implements AutoCloseable {
     }
 
     /**
+     * Turns the local cache on for every namespace. A value that was read before is then sent again
+     * only if it has changed, and under a namespace's {@code max-staleness} most gets ask no node
+     * at all.
+     *
+     * @param bytes its size, at least 64 KiB. One that an operator turns on has 8 MiB
+     * @return this builder
+     */
+    public Builder localCache(long bytes) {
+      if (bytes < MIN_CACHE_BYTES) {
+        throw new IllegalArgumentException("a local cache has at least 64 KiB");
+      }
+      this.keeper = Copies.Keeper.CACHING_CLIENT;
+      this.cacheBytes = bytes;
+      return this;
+    }
+
+    /**
      * Connects, as {@link Cairn#connect} does.
      *
      * @param addresses one or more {@code host:port}, separated by commas
      * @return an open client
      */
     public Cairn connect(String addresses) {
-      return new Cairn(Address.parseList(addresses), timeout);
+      return new Cairn(Address.parseList(addresses), timeout, new Copies(keeper, cacheBytes));
     }
   }
 }

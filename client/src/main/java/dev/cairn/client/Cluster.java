@@ -68,7 +68,10 @@ final class Cluster implements AutoCloseable {
       Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
     Cluster cluster = new Cluster(network, local, seeds, timeout);
     try {
-      cluster.routes = cluster.askAny(Routes.METHOD, Method.NONE, false);
+      cluster.routes =
+          local == null
+              ? cluster.askAny(Routes.METHOD, Method.NONE, false)
+              : local.call(Routes.METHOD, Method.NONE).join();
     } catch (RuntimeException e) {
       cluster.close();
       throw e;

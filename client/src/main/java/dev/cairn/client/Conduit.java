@@ -8,7 +8,14 @@ import java.util.concurrent.CompletableFuture;
  * The way to one namespace. Writes through one conduit to one key take effect in order.
  * Thread-safe.
  */
-record Conduit(Invoker invoker, Lanes lanes, boolean pipelined) {
+record Conduit(Invoker invoker, Lanes lanes, Reads reads) {
+  /** How gets are served. */
+  enum Reads {
+    FROM_LEADER,
+    OR_FROM_COPIES,
+    AMONG_WRITES
+  }
+
   <T> CompletableFuture<T> submit(Request<T> request) {
     request.conduit = this;
     return invoker.submit(request);
@@ -19,9 +26,17 @@ record Conduit(Invoker invoker, Lanes lanes, boolean pipelined) {
     return invoker.await(request);
   }
 
-  /** The same way, on which reads queue with the writes. */
-  Conduit pipeline() {
-    return new Conduit(invoker, lanes, true);
+  Conduit with(Reads other) {
+    return new Conduit(invoker, lanes, other);
+  }
+
+  /** On the I/O thread. */
+  void add(Operation operation) {
+    if (reads == Reads.OR_FROM_COPIES) {
+      lanes.queueOrCopy(operation);
+    } else {
+      lanes.queue(operation);
+    }
   }
 
   /** Another way to the namespace, for reads that wait and would hold up all others. */

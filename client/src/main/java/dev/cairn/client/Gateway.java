@@ -3,7 +3,9 @@ package dev.cairn.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.data.Advice;
 import dev.cairn.protocol.data.Command;
+import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
@@ -52,6 +54,41 @@ public final class Gateway {
      * @param receiver is never told before this returns
      */
     public void send(Command command, Receiver receiver) {
+      lanes.queue(operation(command, receiver));
+    }
+
+    /**
+     * As {@link #send}, except that a copy may answer. Such reads keep their order only among those
+     * of their key.
+     *
+     * @param command the command
+     * @param receiver is never told before this returns
+     */
+    public void sendOrCopy(Command command, Receiver receiver) {
+      lanes.queueOrCopy(operation(command, receiver));
+    }
+
+    /**
+     * Says which way {@link #sendOrCopy} would take now.
+     *
+     * @param command the command
+     * @return whether it would go by a copy
+     */
+    public boolean goesByCopy(Command command) {
+      return lanes.revalidator.covers(command);
+    }
+
+    /**
+     * Passes on what the leader last said of a key.
+     *
+     * @param get of that key
+     * @return the advice for a reply that answers it alone
+     */
+    public Advice adviceOn(Read.Get get) {
+      return lanes.revalidator.adviceOn(get);
+    }
+
+    private Operation operation(Command command, Receiver receiver) {
       Request<Result> request = new Request<>(List.of(command), results -> results[0]);
       if (!sendDue) {
         sendDue = true;
@@ -60,7 +97,7 @@ public final class Gateway {
       }
       request.receiver = receiver;
       request.deadlineNanos = turnNanos + timeoutNanos + MILLISECONDS.toNanos(request.waitMillis());
-      lanes.add(new Operation(request, 0, ++lastNumber));
+      return new Operation(request, 0, ++lastNumber);
     }
   }
 
@@ -72,6 +109,13 @@ public final class Gateway {
   private long turnNanos;
   private long lastNumber;
 
+  private Gateway(Cluster cluster, Duration timeout, Copies copies) {
+    this.cluster = cluster;
+    this.dispatch = new Dispatch(cluster, copies, Request::tellReceiver, () -> sendDue, 1);
+    this.admin = new Admin(new Invoker(cluster, timeout, copies), timeout);
+    this.timeoutNanos = timeout.toNanos();
+  }
+
   /**
    * Connects, and blocks until then.
    *
@@ -80,12 +124,37 @@ public final class Gateway {
    *     socket
    * @param seeds addresses of nodes
    * @param timeout the deadline of each command with all its retries
+   * @param cacheBytes the room for copies of hot keys
+   * @return the gateway
    */
-  public Gateway(Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
-    this.cluster = Cluster.connect(network, local, seeds, timeout);
-    this.dispatch = new Dispatch(cluster, Request::tellReceiver, () -> sendDue, 1);
-    this.admin = new Admin(new Invoker(cluster, timeout), timeout);
-    this.timeoutNanos = timeout.toNanos();
+  public static Gateway forProxy(
+      Network network,
+      @Nullable Services local,
+      List<Address> seeds,
+      Duration timeout,
+      long cacheBytes) {
+    return new Gateway(
+        Cluster.connect(network, local, seeds, timeout),
+        timeout,
+        new Copies(Copies.Keeper.PROXY, cacheBytes));
+  }
+
+  /**
+   * As {@link #forProxy}, for one that keeps a copy of whatever it is asked for.
+   *
+   * @param network of one loop
+   * @param local the services of its node
+   * @param self the address of that node
+   * @param timeout the deadline of each read
+   * @param cacheBytes the room for copies
+   * @return the gateway
+   */
+  public static Gateway forHotZone(
+      Network network, Services local, Address self, Duration timeout, long cacheBytes) {
+    return new Gateway(
+        Cluster.connect(network, local, List.of(self), timeout),
+        timeout,
+        new Copies(Copies.Keeper.ZONE, cacheBytes));
   }
 
   /** {@return the operations on the cluster, which block and so are for other threads} */

@@ -43,11 +43,11 @@ final class Invoker {
   private volatile boolean closed;
   private long lastNumber;
 
-  Invoker(Cluster cluster, Duration timeout) {
+  Invoker(Cluster cluster, Duration timeout, Copies copies) {
     this.loop = cluster.loop();
     this.timeoutNanos = timeout.toNanos();
     this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
-    this.dispatch = new Dispatch(cluster, this::deliver, callbacks::areDue, READ_BATCHES);
+    this.dispatch = new Dispatch(cluster, copies, this::deliver, callbacks::areDue, READ_BATCHES);
   }
 
   Cluster cluster() {
@@ -65,7 +65,7 @@ final class Invoker {
   }
 
   Conduit open(int namespace) {
-    return new Conduit(this, new Lanes(dispatch, namespace), false);
+    return new Conduit(this, new Lanes(dispatch, namespace), Conduit.Reads.FROM_LEADER);
   }
 
   /**
@@ -167,7 +167,7 @@ final class Invoker {
         deliver(request);
       }
       for (int i = 0; i < request.commands.size(); i++) {
-        requireNonNull(request.conduit).lanes().add(new Operation(request, i, ++lastNumber));
+        requireNonNull(request.conduit).add(new Operation(request, i, ++lastNumber));
       }
     }
     dispatch.send();

@@ -199,7 +199,8 @@ public abstract sealed class KeyMap<K, V> permits Namespace, SubKeys {
   private Optional<Entry<V>> update(K key, Optional<V> initial, UnaryOperator<V> change) {
     long deadlineNanos = conduit.invoker().deadlineNanos();
     for (int conflicts = 0; ; conflicts++) {
-      Optional<Entry<V>> seen = get(key);
+      Optional<Entry<V>> seen =
+          conduit.with(Conduit.Reads.FROM_LEADER).await(verbs.get(key, false));
       Optional<V> value = seen.map(Entry::value).or(() -> initial);
       if (value.isEmpty()) {
         return Optional.empty();

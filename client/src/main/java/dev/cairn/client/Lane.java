@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * go as batches of their own in between.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
-final class Lane {
+final class Lane extends Dispatch.Sender {
 
   private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
@@ -46,15 +46,13 @@ final class Lane {
   private final Cluster cluster;
   private final EventLoop loop;
   private final Lanes lanes;
+  private final Dispatch dispatch;
   private final int shard;
   private final Deque<Operation> reads = new ArrayDeque<>();
   private final Deque<Operation> ordered = new ArrayDeque<>();
   private final List<List<Operation>> batchesOut = new ArrayList<>();
   private int readBatchesOut;
   private boolean orderedBatchOut;
-
-  /** Whether the dispatch has it in its queue. */
-  boolean due;
 
   private ShardInfo info;
   private long incarnation;
@@ -69,7 +67,8 @@ final class Lane {
 
   Lane(Lanes lanes, ShardInfo info, int leader, long timeMillis) {
     this.lanes = lanes;
-    this.cluster = lanes.dispatch.cluster;
+    this.dispatch = lanes.dispatch;
+    this.cluster = dispatch.cluster;
     this.loop = cluster.loop();
     this.shard = info.id();
     this.info = info;
@@ -84,7 +83,7 @@ final class Lane {
   void abandon() {
     var cause = new CallException(Fault.UNAVAILABLE, "the wait was given up");
     Stream.concat(reads.stream(), batchesOut.stream().flatMap(List::stream))
-        .forEach(operation -> fail(operation, cause));
+        .forEach(operation -> dispatch.fail(operation, cause));
     reads.clear();
   }
 
@@ -93,13 +92,14 @@ final class Lane {
     (inOrder ? ordered : reads).add(operation);
   }
 
+  @Override
   void send() {
     boolean open = followRoutes() && !backingOff;
     if (open && !orderedBatchOut && !ordered.isEmpty()) {
       orderedBatchOut = true;
       sendFrom(ordered);
     }
-    while (open && readBatchesOut < lanes.dispatch.readBatches && !reads.isEmpty()) {
+    while (open && readBatchesOut < dispatch.readBatches && !reads.isEmpty()) {
       readBatchesOut++;
       sendFrom(reads);
     }
@@ -118,13 +118,10 @@ final class Lane {
   private void sendFrom(Deque<Operation> queue) {
     List<Operation> batch = take(queue);
     if (batch.get(0).command instanceof Write) {
-      call(Writes.METHOD, writesOf(batch), batch, queue);
+      call(Writes.METHOD, writesOf(batch), batch, queue, null);
     } else {
-      call(
-          Reads.METHOD,
-          new Reads(shard, lanes.namespace, commands(batch, Read.class)),
-          batch,
-          queue);
+      ReadSharing sharing = new ReadSharing(batch);
+      call(Reads.METHOD, new Reads(shard, lanes.namespace, sharing.reads), batch, queue, sharing);
     }
   }
 
@@ -171,23 +168,19 @@ final class Lane {
     return batch;
   }
 
-  private static <C> List<C> commands(List<Operation> batch, Class<C> type) {
-    List<C> commands = new ArrayList<>(batch.size());
-    batch.forEach(operation -> commands.add(type.cast(operation.command)));
-    return commands;
-  }
-
   private Writes writesOf(List<Operation> batch) {
     long nowMillis = monotonicMillis() + clockOffsetMillis;
     long oldestMillis = Long.MAX_VALUE;
     long newestMillis = Long.MIN_VALUE;
     long[] numbers = new long[batch.size()];
+    List<Write> commands = new ArrayList<>(batch.size());
     for (int i = 0; i < numbers.length; i++) {
       Operation operation = batch.get(i);
       if (!operation.ambiguous) {
         operation.sentMillis = nowMillis;
       }
       numbers[i] = operation.number;
+      commands.add((Write) operation.command);
       oldestMillis = Math.min(oldestMillis, operation.sentMillis);
       newestMillis = Math.max(newestMillis, operation.sentMillis);
     }
@@ -196,16 +189,19 @@ final class Lane {
         lanes.namespace,
         lanes.clientId,
         numbers,
-        commands(batch, Write.class),
+        commands,
         oldestMillis,
         newestMillis,
         incarnation);
   }
 
   private <Q> void call(
-      Method<Q, Reply> method, Q request, List<Operation> batch, Deque<Operation> queue) {
+      Method<Q, Reply> method,
+      Q request,
+      List<Operation> batch,
+      Deque<Operation> queue,
+      @Nullable ReadSharing sharing) {
     int node = leader;
-    boolean writing = request instanceof Writes;
     batchesOut.add(batch);
     cluster
         .call(
@@ -223,33 +219,40 @@ final class Lane {
                 readBatchesOut--;
               }
               if (error == null) {
-                onReply(node, reply, batch, writing);
+                onReply(node, reply, batch, sharing);
               } else {
-                onFailure(node, CallException.from(error), batch, writing);
+                onFailure(node, CallException.from(error), batch, sharing == null);
               }
               for (int i = batch.size() - 1; i >= 0; i--) {
                 if (!batch.get(i).resolved) {
                   queue.addFirst(batch.get(i));
                 }
               }
-              if (lanes.dispatch.sendFollows.getAsBoolean()) {
-                lanes.dispatch.sendLater(this);
+              if (dispatch.sendFollows.getAsBoolean()) {
+                dispatch.sendLater(this);
               } else {
                 send();
               }
             });
   }
 
-  private void onReply(int node, Reply reply, List<Operation> batch, boolean writing) {
+  private void onReply(
+      int node, Reply reply, List<Operation> batch, @Nullable ReadSharing sharing) {
     if (reply instanceof Reply.Served served) {
       failures = 0;
       slowAttempts = 0;
       lastFailure = null;
-      if (writing) {
+      List<Result> results = served.results();
+      if (sharing == null) {
         clockOffsetMillis = served.timeMillis() - monotonicMillis();
+      } else {
+        lanes.revalidator.hear(sharing.reads, results.size(), served.adviceOrNone());
       }
-      for (int i = 0; i < served.results().size(); i++) {
-        resolve(batch.get(i), served.results().get(i));
+      for (int i = 0; i < batch.size(); i++) {
+        int place = sharing == null ? i : sharing.placeOf(i);
+        if (place < results.size()) {
+          dispatch.resolve(batch.get(i), results.get(place));
+        }
       }
       if (served.retryAfterMillis() > 0) {
         lastFailure =
@@ -263,7 +266,7 @@ final class Lane {
           new CallException(Fault.UNKNOWN, "the shard does not remember the first attempt");
       batch.stream()
           .filter(operation -> operation.ambiguous)
-          .forEach(operation -> fail(operation, tooOld));
+          .forEach(operation -> dispatch.fail(operation, tooOld));
     } else if (reply instanceof Reply.Redirect redirect) {
       moveOn(node, redirect.leader());
       backOff(
@@ -277,7 +280,7 @@ final class Lane {
 
   private void onFailure(int node, CallException failure, List<Operation> batch, boolean writing) {
     if (failure.fault() == Fault.INVALID) {
-      batch.forEach(operation -> fail(operation, failure));
+      batch.forEach(operation -> dispatch.fail(operation, failure));
       return;
     }
     if (failure.fault() == Fault.UNKNOWN) {
@@ -338,7 +341,7 @@ final class Lane {
             : new CallException(Fault.UNAVAILABLE, "shard " + shard + " did not answer in time");
     for (Deque<Operation> queue : List.of(reads, ordered)) {
       while (!queue.isEmpty() && now - queue.element().request.deadlineNanos >= 0) {
-        fail(queue.remove(), cause);
+        dispatch.fail(queue.remove(), cause);
       }
     }
     for (List<Operation> batch : batchesOut) {
@@ -346,25 +349,11 @@ final class Lane {
         boolean writing = operation.command instanceof Write;
         if (now - operation.request.deadlineNanos >= (writing ? GRACE_NANOS : 0)) {
           operation.ambiguous = writing;
-          fail(operation, cause);
+          dispatch.fail(operation, cause);
         }
       }
     }
     send();
-  }
-
-  private void resolve(Operation operation, Result result) {
-    if (!operation.resolved && operation.request.resolve(operation.index, result)) {
-      lanes.dispatch.onResolved.accept(operation.request);
-    }
-    operation.resolved = true;
-  }
-
-  private void fail(Operation operation, CallException cause) {
-    if (!operation.resolved && operation.request.fail(cause, operation.ambiguous)) {
-      lanes.dispatch.onResolved.accept(operation.request);
-    }
-    operation.resolved = true;
   }
 
   private static long monotonicMillis() {

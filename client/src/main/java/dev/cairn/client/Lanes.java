@@ -23,6 +23,7 @@ final class Lanes {
   final AtomicReference<@Nullable Conduit> forLocks = new AtomicReference<>();
   final Dispatch dispatch;
   final int namespace;
+  final Revalidator revalidator;
   final long clientId = new SecureRandom().nextLong();
 
   /** In slot order. */
@@ -33,6 +34,7 @@ final class Lanes {
   Lanes(Dispatch dispatch, int namespace) {
     this.dispatch = dispatch;
     this.namespace = namespace;
+    this.revalidator = new Revalidator(this);
     Routes routes = dispatch.cluster.routes();
     open(
         routes.map().shards(),
@@ -40,8 +42,17 @@ final class Lanes {
         routes.timeMillis());
   }
 
-  void add(Operation operation) {
-    int found = Arrays.binarySearch(firstSlots, operation.command.slot());
+  /** Takes an operation that a copy may answer. */
+  void queueOrCopy(Operation operation) {
+    if (revalidator.covers(operation.command)) {
+      revalidator.add(operation);
+    } else {
+      queue(operation);
+    }
+  }
+
+  void queue(Operation operation) {
+    int found = Arrays.binarySearch(firstSlots, operation.slot);
     Lane lane = lanes.get(found >= 0 ? found : -found - 2);
     lane.add(operation);
     dispatch.sendLater(lane);
@@ -61,8 +72,8 @@ final class Lanes {
         map.shards().stream().filter(shard -> shard.slots().overlaps(splitOff)).toList(),
         shard -> leader,
         timeMillis);
-    waiting.forEach(this::add);
-    dispatch.cluster.loop().execute(dispatch::send);
+    waiting.forEach(this::queue);
+    dispatch.sendSoon();
   }
 
   private void open(List<ShardInfo> shards, ToIntFunction<ShardInfo> leader, long timeMillis) {

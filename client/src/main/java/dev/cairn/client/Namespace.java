@@ -34,7 +34,7 @@ public final class Namespace<K, V> extends KeyMap<K, V> {
    * their key}
    */
   public AsyncNamespace<K, V> pipeline() {
-    return new AsyncNamespace<>(conduit.pipeline(), verbs);
+    return new AsyncNamespace<>(conduit.with(Conduit.Reads.AMONG_WRITES), verbs);
   }
 
   /**

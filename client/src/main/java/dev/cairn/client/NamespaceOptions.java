@@ -82,6 +82,27 @@ public final class NamespaceOptions {
     return with(NamespaceSetting.CHANGES, MILLISECONDS.convert(kept));
   }
 
+  /**
+   * Lets copies of a key answer gets without asking its leader. Those gets are then not
+   * linearizable.
+   *
+   * @param bound how long ago the answer may last have been true, or zero for linearizable gets
+   * @return the options
+   */
+  public NamespaceOptions maxStaleness(Duration bound) {
+    return with(NamespaceSetting.MAX_STALENESS, MILLISECONDS.convert(bound));
+  }
+
+  /**
+   * Turns the local cache of running and future clients on for it, or leaves that to each again.
+   *
+   * @param on whether to turn it on
+   * @return the options
+   */
+  public NamespaceOptions localCache(boolean on) {
+    return with(NamespaceSetting.LOCAL_CACHE, on ? 1 : 0);
+  }
+
   private NamespaceOptions with(NamespaceSetting setting, long value) {
     Map<NamespaceSetting, Long> changed = new TreeMap<>(settings);
     changed.put(setting, value);

@@ -7,6 +7,7 @@ final class Operation {
   final Request<?> request;
   final int index;
   final Command command;
+  final int slot;
 
   /** The same in every attempt, so that the shard can recognise a retry. */
   final long number;
@@ -23,6 +24,7 @@ final class Operation {
     this.request = request;
     this.index = index;
     this.command = request.commands.get(index);
+    this.slot = command.slot();
     this.number = number;
   }
 }

@@ -32,11 +32,16 @@ final class Request<T> {
   /** Completed on the I/O thread, if the caller waits itself instead of using {@link #future}. */
   @Nullable CountDownLatch waiter;
 
+  @Nullable CallException failure;
+
+  /** Whether others hold its values too, so that a codec must be given copies. */
+  boolean sharesValues;
+
   private final Function<Result[], T> finish;
   private final Result[] results;
   private final int costBytes;
   private int unresolved;
-  private @Nullable CallException failure;
+
   private @Nullable Refusal refusal;
   private boolean mayHaveApplied;
 
@@ -73,7 +78,7 @@ final class Request<T> {
   }
 
   boolean isPipelined() {
-    return conduit != null && conduit.pipelined();
+    return conduit != null && conduit.reads() == Conduit.Reads.AMONG_WRITES;
   }
 
   boolean writes() {
@@ -108,6 +113,12 @@ final class Request<T> {
               CairnException.Reason.OUTCOME_UNKNOWN,
               "only some of the writes were applied (" + refusal.message() + ")")
           : CairnException.of(refusal);
+    }
+    for (int i = 0; sharesValues && i < results.length; i++) {
+      if (results[i] instanceof Result.Found found) {
+        results[i] =
+            new Result.Found(found.value().clone(), found.version(), found.expiresAtMillis());
+      }
     }
     return finish.apply(results);
   }

@@ -48,6 +48,7 @@ public final class Proxy implements AutoCloseable {
 
   private static final int MAX_CONNECTIONS = 10_000;
   private static final int MAX_LOOPS = 8;
+  private static final long MAX_CACHE_BYTES = 64 << 20;
   private static final int ADMIN_THREADS = 4;
   private static final long DRAIN_SECONDS = 2;
 
@@ -95,7 +96,15 @@ public final class Proxy implements AutoCloseable {
           new Worker(
               network.loop(),
               new Backend(
-                  new Gateway(network, local, cluster, timeout), network.loop(), background),
+                  Gateway.forProxy(
+                      network,
+                      local,
+                      cluster,
+                      timeout,
+                      Math.min(MAX_CACHE_BYTES, Runtime.getRuntime().maxMemory() / 16)
+                          / networks.size()),
+                  network.loop(),
+                  background),
               new Sockets(Runtime.getRuntime().maxMemory() / 8 / networks.size())));
     }
     listener.config().setAutoRead(true);

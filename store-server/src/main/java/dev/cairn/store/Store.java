@@ -11,6 +11,7 @@ import dev.cairn.consensus.time.ClusterClock;
 import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Digests;
+import dev.cairn.protocol.cluster.HotKey;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.cluster.Tenants;
@@ -26,6 +27,7 @@ import dev.cairn.store.holding.Holdings;
 import dev.cairn.store.holding.Keeper;
 import dev.cairn.store.holding.Salvage;
 import dev.cairn.store.holding.Stocktake;
+import dev.cairn.store.hot.Heat;
 import dev.cairn.store.limit.Limiter;
 import dev.cairn.store.shard.KeptBookmarks;
 import dev.cairn.store.shard.Shard;
@@ -63,12 +65,16 @@ public final class Store implements AutoCloseable {
   private final ExecutorService compactions = pool("store-compact", 1);
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-sweep", true));
+  private final ScheduledExecutorService judge =
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-heat", true));
   private final Ldb ldb;
   private final DiskRoom room;
   private final Holdings holdings;
   private final Stocktake stocktake;
   private final Limiter limiter = new Limiter(Clocks.SYSTEM, this::ledFraction);
-  private volatile Tenants tenants = Tenants.NONE;
+  private final Heat heat = new Heat();
+  private volatile @Nullable ClusterMap map;
+  private long judgedNanos = System.nanoTime();
   private volatile @Nullable Keeper keeper;
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
@@ -115,6 +121,7 @@ public final class Store implements AutoCloseable {
             clock,
             room,
             limiter,
+            heat,
             readers,
             digesters,
             new AtomicInteger(),
@@ -133,6 +140,10 @@ public final class Store implements AutoCloseable {
             keeping,
             compactions);
     sweeper.execute(this::sweep);
+    var unusedToo =
+        judge.scheduleWithFixedDelay(
+            () -> judgeHeat(replicas.self()), Heat.ROUND_MILLIS, Heat.ROUND_MILLIS, MILLISECONDS);
+    services.register(HotKey.Led.METHOD, none -> completedFuture(new HotKey.Led(heat.keys())));
     services.register(Reads.METHOD, reads -> shard(reads.shard()).read(reads));
     services.register(Writes.METHOD, writes -> shard(writes.shard()).write(writes));
     services.register(
@@ -146,9 +157,9 @@ public final class Store implements AutoCloseable {
   }
 
   /** Brings the replicas in line with a map that is on disk. Blocks. */
-  public void follow(ClusterMap map) {
-    tenants = map.tenants();
-    keeper().follow(map);
+  public void follow(ClusterMap newest) {
+    map = newest;
+    keeper().follow(newest);
   }
 
   public void allot(Allotment allotment) {
@@ -179,7 +190,10 @@ public final class Store implements AutoCloseable {
   /** Blocks, on one thread at a time. */
   public StoreReport report() {
     return new StoreReport(
-        stocktake.take(), room.spareBytes(), keeper().discarding(), limiter.demands(tenants));
+        stocktake.take(),
+        room.spareBytes(),
+        keeper().discarding(),
+        limiter.demands(requireNonNull(map).tenants()));
   }
 
   /** In place of starting: makes this node the only holder of every slot, and gives the shards. */
@@ -196,7 +210,7 @@ public final class Store implements AutoCloseable {
   /** To be called once the replicas have stopped. */
   @Override
   public void close() {
-    List.of(sweeper, readers, writers, digesters, flushers, compactions)
+    List.of(sweeper, judge, readers, writers, digesters, flushers, compactions)
         .forEach(ExecutorService::shutdownNow);
     ldb.close();
   }
@@ -215,6 +229,15 @@ public final class Store implements AutoCloseable {
       throw new CallException(Fault.UNAVAILABLE, "shard " + id + " has no replica here");
     }
     return shard;
+  }
+
+  private void judgeHeat(int self) {
+    ClusterMap known = map;
+    long nanos = System.nanoTime() - judgedNanos;
+    if (known != null) {
+      judgedNanos += nanos;
+      heat.judge((double) nanos / 1e9, known, self);
+    }
   }
 
   private void sweep() {

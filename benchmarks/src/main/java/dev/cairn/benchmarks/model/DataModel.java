@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "benchmarks/model",
     description =
-        "Measures caches, ranges, watches and limits. The first needs valkey-server on the PATH.")
+        "Measures caches, ranges, watches, limits and a hot counter. The first needs valkey-server on the PATH.")
 public final class DataModel implements Callable<Integer> {
   private static final List<Workload> COMPARED = List.of(Workload.PUT256, Workload.GET256);
 
@@ -35,14 +35,15 @@ public final class DataModel implements Callable<Integer> {
     CACHE,
     RANGE,
     WATCH,
-    LIMIT
+    LIMIT,
+    COUNTER
   }
 
   @Option(
       names = "--parts",
       paramLabel = "P",
       split = ",",
-      description = "Of cache, range, watch and limit. Default: all.")
+      description = "Of cache, range, watch, limit and counter. Default: all.")
   private List<Part> parts = List.of(Part.values());
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
@@ -74,6 +75,7 @@ public final class DataModel implements Callable<Integer> {
               case CACHE -> compareCache(cluster, directory);
               case RANGE -> Trials.ranges(cluster.addresses());
               case WATCH -> Trials.watch(cluster.addresses());
+              case COUNTER -> compareCounter(cluster);
               case LIMIT -> Trials.limits(cluster.addresses());
             });
         terminal.flush();
@@ -81,6 +83,16 @@ public final class DataModel implements Callable<Integer> {
       workspace.delete(directory);
     }
     return 0;
+  }
+
+  /** The same callers on the same cluster, with every put turned into an increment of one key. */
+  private String compareCounter(LocalCluster cluster) throws InterruptedException {
+    try (Store puts = new CairnStore(Cairn.connect(cluster.addresses()));
+        Store increments = new HotCounter(Cairn.connect(cluster.addresses()))) {
+      return "one counter in place of "
+          + Duel.of(
+              increments, "its puts", puts, List.of(Workload.PUT256), data.dataset(), terminal);
+    }
   }
 
   private String compareCache(LocalCluster cluster, Path directory)

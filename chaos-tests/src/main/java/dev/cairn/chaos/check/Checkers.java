@@ -25,8 +25,8 @@ public final class Checkers {
   private static Optional<Finding> check(List<Operation> key) {
     Set<String> kinds = key.stream().map(Operation::f).collect(toSet());
     try {
-      if (Set.of("read", "write", "append", "cas").containsAll(kinds)) {
-        return Linearizability.check(key, Linearizability.STEPS);
+      if (Set.of("read", "glimpse", "write", "append", "cas").containsAll(kinds)) {
+        return Linearizability.check(Staleness.asReads(key), Linearizability.STEPS);
       } else if (Set.of("add", "count").containsAll(kinds)) {
         return CounterBounds.check(key);
       } else if (Set.of("insert", "members").containsAll(kinds)) {

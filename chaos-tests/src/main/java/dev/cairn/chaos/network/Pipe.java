@@ -27,12 +27,14 @@ final class Pipe extends ByteToMessageDecoder {
   private final Queue<Held> held = new ArrayDeque<>();
   private final Channel target;
   private final List<Rule> rules;
+  private final Uplinks uplinks;
   private final Function<byte[], Frame> labeller;
   private boolean polling;
 
-  Pipe(Channel target, List<Rule> rules, Function<byte[], Frame> labeller) {
+  Pipe(Channel target, List<Rule> rules, Uplinks uplinks, Function<byte[], Frame> labeller) {
     this.target = target;
     this.rules = rules;
+    this.uplinks = uplinks;
     this.labeller = labeller;
   }
 
@@ -42,7 +44,8 @@ final class Pipe extends ByteToMessageDecoder {
         && in.readableBytes() >= Frame.HEADER_BYTES + in.getInt(in.readerIndex())) {
       byte[] bytes = new byte[Frame.HEADER_BYTES + in.getInt(in.readerIndex())];
       in.readBytes(bytes);
-      held.add(new Held(labeller.apply(bytes), System.nanoTime()));
+      Frame frame = labeller.apply(bytes);
+      held.add(new Held(frame, uplinks.send(frame)));
       pass(context.channel());
     }
   }
@@ -85,7 +88,8 @@ final class Pipe extends ByteToMessageDecoder {
 
   private boolean mustWait(Held next) {
     long waitedMillis = NANOSECONDS.toMillis(System.nanoTime() - next.arrivedNanos);
-    return meets(Rule.Action.STALL, next.frame)
+    return System.nanoTime() - next.arrivedNanos < 0
+        || meets(Rule.Action.STALL, next.frame)
         || rules.stream()
             .anyMatch(rule -> waitedMillis < rule.millis() && rule.applies().test(next.frame));
   }

@@ -36,6 +36,12 @@ public final class Relay implements AutoCloseable {
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final Map<Integer, Integer> nodesById = new ConcurrentHashMap<>();
 
+  private final Uplinks uplinks = new Uplinks();
+
+  public Uplinks uplinks() {
+    return uplinks;
+  }
+
   /**
    * The node, counted from 0, of each id that has been called. A node keeps its address for life.
    */
@@ -76,7 +82,8 @@ public final class Relay implements AutoCloseable {
 
   private void connect(Channel caller, int node, Address back) {
     AtomicReference<@Nullable Hello> hello = new AtomicReference<>();
-    Pipe replies = new Pipe(caller, rules, bytes -> new Frame(node, callerOf(hello.get()), bytes));
+    Pipe replies =
+        new Pipe(caller, rules, uplinks, bytes -> new Frame(node, callerOf(hello.get()), bytes));
     ChannelFuture connecting =
         new Bootstrap()
             .group(loop)
@@ -96,7 +103,7 @@ public final class Relay implements AutoCloseable {
                           hello.updateAndGet(known -> known != null ? known : read(bytes, node))),
                       node,
                       bytes);
-          caller.pipeline().addLast(new Pipe(connecting.channel(), rules, requests));
+          caller.pipeline().addLast(new Pipe(connecting.channel(), rules, uplinks, requests));
           caller.config().setAutoRead(true);
         });
   }

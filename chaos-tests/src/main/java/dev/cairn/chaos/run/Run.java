@@ -77,7 +77,8 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
           findings.add(Finding.invalid("the wiped node " + bed.ruined() + " came back as itself"));
         }
       } else if (findings.isEmpty()) {
-        findings.add(Finding.undecided("the final reads were not answered"));
+        findings.add(
+            Finding.undecided("the final reads were not answered, or no hot key was ever spread"));
       }
     } catch (Overdue e) {
       findings.add(Finding.invalid(String.valueOf(e.getMessage())));

@@ -20,7 +20,8 @@ public enum Breakage {
   NO_FSYNC("org.rocksdb.WriteOptions", "setSync"),
   UNPROVEN_READS("dev.cairn.consensus.raft.Replica", "confirmLeadership"),
   NO_RETRY_TABLE("dev.cairn.store.command.Retries", "recall"),
-  STALE_CACHE("dev.cairn.store.storage.Mdb", "refresh");
+  STALE_CACHE("dev.cairn.store.storage.Mdb", "refresh"),
+  STALE_COPIES("dev.cairn.protocol.data.Advice", "staleMillis");
 
   private final String type;
   private final String method;
@@ -58,6 +59,7 @@ public enum Breakage {
           MethodCall.invoke(CompletableFuture.class.getMethod("completedFuture", Object.class))
               .with(true);
       case NO_RETRY_TABLE -> FixedValue.value(true);
+      case STALE_COPIES -> FixedValue.value(1_000L);
       case STALE_CACHE -> StubMethod.INSTANCE;
     };
   }

@@ -26,8 +26,9 @@ public final class Caller {
 
   final Namespace<String, String> data;
   final RandomGenerator random;
+  final Cairn client;
   private final Map<String, Namespace<String, String>> others = new HashMap<>();
-  private final Cairn client;
+
   private final Recorder recorder;
   private long process;
 

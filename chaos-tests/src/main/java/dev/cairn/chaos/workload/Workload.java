@@ -17,7 +17,8 @@ public enum Workload {
   MIRROR,
   CACHE,
   REDIS,
-  QUEUE;
+  QUEUE,
+  HOT;
 
   Generator generator(List<Address> proxies) {
     return switch (this) {
@@ -33,13 +34,14 @@ public enum Workload {
       case CACHE -> new Cached();
       case REDIS -> new RedisRegisters(new Proxies(proxies));
       case QUEUE -> new Queues(new Proxies(proxies));
+      case HOT -> new HotReads(new Proxies(proxies));
     };
   }
 
   /** The operation that has to succeed often enough for a run to have shown anything. */
   public String mainWrite() {
     return switch (this) {
-      case REGISTER, CACHE, REDIS -> "write";
+      case REGISTER, CACHE, REDIS, HOT -> "write";
       case COUNTER -> "add";
       case APPEND -> "append";
       case SET -> "insert";

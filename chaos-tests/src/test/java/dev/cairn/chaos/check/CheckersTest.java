@@ -13,10 +13,13 @@ class CheckersTest {
   private static final String INSERTED = "1 invoke insert a; 1 ok insert a; ";
   private static final String PUSHED =
       "1 invoke push a; 1 ok push a; 1 invoke push b; 1 ok push b; ";
+  private static final String OVERWRITTEN =
+      "1 invoke write a; 1 ok write a; 1 invoke write b; 1 ok write b; ";
   private static final String A_SECOND_PASSES = "9 invoke peek; 9 fail peek; ".repeat(5);
 
   static Stream<String> valid() {
     return Stream.of(
+        OVERWRITTEN + "2 invoke glimpse 150; 2 ok glimpse a",
         ADDED
             + "2 invoke add 3; 2 info add; 1 invoke count; 1 ok count 2; 1 invoke count; 1 ok count 5",
         INSERTED
@@ -36,6 +39,7 @@ class CheckersTest {
 
   static Stream<List<String>> invalid() {
     return Stream.of(
+        List.of("not linearizable", OVERWRITTEN + "2 invoke glimpse 50; 2 ok glimpse a"),
         List.of("lost a write", ADDED + "1 invoke count; 1 ok count"),
         List.of("doubled", ADDED + "1 invoke count; 1 ok count 4"),
         List.of("failed one", ADDED + "2 invoke add 1; 2 fail add; 1 invoke count; 1 ok count 3"),

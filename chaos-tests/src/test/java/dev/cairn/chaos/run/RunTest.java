@@ -78,6 +78,11 @@ class RunTest {
   }
 
   @Test
+  void catchesCopiesThatAnswerWithoutAsking() throws Exception {
+    assertCaught(plan(Workload.HOT, Fault.DELAY, 3, 1, Breakage.STALE_COPIES), "not linearizable");
+  }
+
+  @Test
   void aRunThatDidNothingDoesNotPass() {
     Plan plan = plan(Workload.SET, Fault.KILL, 3, 60, null);
     assertThat(Verdict.of(Run.tooLittleTraffic(plan, History.of(List.of()))))

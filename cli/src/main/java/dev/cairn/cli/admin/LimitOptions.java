@@ -42,8 +42,21 @@ final class LimitOptions {
       description = "Refuse writes, or allow them again.")
   private @Nullable Boolean readOnly;
 
+  @Option(
+      names = "--max-staleness",
+      paramLabel = "D",
+      description = "Let copies answer gets that may be so old. 0s keeps gets linearizable.")
+  private @Nullable Duration maxStaleness;
+
+  @Option(
+      names = "--local-cache",
+      negatable = true,
+      description = "Turn the Java clients' local caches on, or leave it to them.")
+  private @Nullable Boolean localCache;
+
   boolean isEmpty() {
-    return Stream.of(quota, maxOps, maxBytes, changes, readOnly).allMatch(Objects::isNull);
+    return Stream.of(quota, maxOps, maxBytes, changes, readOnly, maxStaleness, localCache)
+        .allMatch(Objects::isNull);
   }
 
   NamespaceOptions addTo(NamespaceOptions start) {
@@ -51,6 +64,8 @@ final class LimitOptions {
     options = maxOps == null ? options : options.maxOps(maxOps);
     options = maxBytes == null ? options : options.maxBytes(maxBytes);
     options = changes == null ? options : options.changes(changes);
+    options = maxStaleness == null ? options : options.maxStaleness(maxStaleness);
+    options = localCache == null ? options : options.localCache(localCache);
     return readOnly == null ? options : options.readOnly(readOnly);
   }
 }

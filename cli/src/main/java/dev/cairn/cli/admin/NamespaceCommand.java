@@ -65,7 +65,17 @@ public final class NamespaceCommand {
   @Command(name = "list", description = "List the namespaces, with their settings and usage.")
   void list(@Mixin ClusterOptions options) {
     Table table =
-        new Table("NAME", "ENGINE", "USED", "QUOTA", "MAX-OPS", "MAX-BYTES", "CHANGES", "WRITES");
+        new Table(
+            "NAME",
+            "ENGINE",
+            "USED",
+            "QUOTA",
+            "MAX-OPS",
+            "MAX-BYTES",
+            "CHANGES",
+            "STALENESS",
+            "LOCAL-CACHE",
+            "WRITES");
     List<Json> all = new ArrayList<>();
     try (Cairn cairn = options.connect()) {
       boolean reachable = true;
@@ -148,7 +158,9 @@ public final class NamespaceCommand {
         shown(info, NamespaceSetting.QUOTA, Units::formatBytes),
         shown(info, NamespaceSetting.MAX_OPS, Long::toString),
         shown(info, NamespaceSetting.MAX_BYTES, Units::formatBytes),
-        shown(info, NamespaceSetting.CHANGES, millis -> Units.format(Duration.ofMillis(millis))),
+        shown(info, NamespaceSetting.CHANGES, NamespaceCommand::duration),
+        shown(info, NamespaceSetting.MAX_STALENESS, NamespaceCommand::duration),
+        shown(info, NamespaceSetting.LOCAL_CACHE, on -> "on"),
         info.get(NamespaceSetting.READ_ONLY) == 0 ? "allowed" : "refused");
   }
 
@@ -162,12 +174,18 @@ public final class NamespaceCommand {
         .with("maxOps", info.settings().get(NamespaceSetting.MAX_OPS))
         .with("maxBytes", info.settings().get(NamespaceSetting.MAX_BYTES))
         .with("changesMillis", info.settings().get(NamespaceSetting.CHANGES))
+        .with("maxStalenessMillis", info.get(NamespaceSetting.MAX_STALENESS))
+        .with("localCache", info.get(NamespaceSetting.LOCAL_CACHE) != 0)
         .with("readOnly", info.get(NamespaceSetting.READ_ONLY) != 0);
   }
 
   private static String shown(
       NamespaceInfo info, NamespaceSetting setting, LongFunction<String> format) {
     return info.get(setting) == 0 ? "" : format.apply(info.get(setting));
+  }
+
+  private static String duration(long millis) {
+    return Units.format(Duration.ofMillis(millis));
   }
 
   private static String engine(NamespaceInfo info) {

@@ -3,7 +3,6 @@ package dev.cairn.cli.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.cairn.client.CairnException;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.pd.formation.DataDirectory;
@@ -190,11 +189,7 @@ public final class Node implements AutoCloseable {
   private void startRoles() throws IOException {
     roles.start(settings, directory, services, peers);
     if (proxy != null) {
-      try {
-        proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
-      } catch (CairnException e) {
-        throw new IOException("the proxy cannot reach its own node: " + e.getMessage(), e);
-      }
+      proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
     }
   }
 

@@ -25,6 +25,7 @@ import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.store.Store;
+import dev.cairn.store.hot.HotZone;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.List;
@@ -52,6 +53,7 @@ final class Roles implements AutoCloseable {
   private @Nullable SharedLog log;
   private @Nullable Store store;
   private @Nullable Replicas replicas;
+  private @Nullable HotZone zone;
 
   Roles(Consumer<Throwable> onFatal) {
     this.onFatal = onFatal;
@@ -100,6 +102,7 @@ final class Roles implements AutoCloseable {
     new Greetings(peers, settings.advertise(), settings.join(), clocks, clock)
         .start(services, timer);
     member.start(services);
+    zone = new HotZone(services, settings.listen());
     LOG.info("Node {} of cluster {} is running on {}", self, first.clusterId(), settings.listen());
   }
 
@@ -116,6 +119,9 @@ final class Roles implements AutoCloseable {
   @Override
   public void close() {
     stopThreads();
+    if (zone != null) {
+      zone.close();
+    }
     if (replicas != null) {
       replicas.close();
     }

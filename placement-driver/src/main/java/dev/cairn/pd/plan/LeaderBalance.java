@@ -18,8 +18,24 @@ import java.util.Set;
  * Spreads the shards' leaders evenly. A store passes one on to a store that leads at least two
  * fewer, through others if they share no shard. That makes the spread strictly more even, so it
  * comes to an end, and only where no better spread exists.
+ *
+ * <p>Load comes before numbers: a store that serves far more than the others passes a busy shard
+ * on, and is not given one back.
  */
 final class LeaderBalance {
+  /** Operations a second below which no store is hot. */
+  private static final double MIN_HOT_LOAD = 5_000;
+
+  /**
+   * Times the mean load: from where a store is hot, and how far evening the numbers may take one.
+   */
+  private static final double HOT = 1.5;
+
+  private static final double WARM = 1.3;
+
+  /** The part of a store's load that a transfer must be worth. */
+  private static final double MIN_GAIN = 0.15;
+
   /** How a search came to a store: by a shard that {@code from} leads. */
   private record Hop(Site from, Piece piece) {}
 
@@ -29,8 +45,13 @@ final class LeaderBalance {
   /** Stores from which no transfer leads anywhere. */
   private final Set<Site> exhausted = new HashSet<>();
 
+  private final double meanLoad;
+
   LeaderBalance(Board board) {
     this.board = board;
+    this.meanLoad =
+        (double) board.pieces.stream().mapToLong(piece -> piece.view.load()).sum()
+            / (double) Math.max(1, board.stores.stream().filter(site -> site.up).count());
     for (Piece piece : board.pieces) {
       Site leader =
           board.site(
@@ -44,6 +65,10 @@ final class LeaderBalance {
   }
 
   void plan() {
+    board.stores.stream()
+        .filter(site -> load(site) >= Math.max(MIN_HOT_LOAD, HOT * meanLoad))
+        .toList()
+        .forEach(this::cool);
     List<Site> busiestFirst =
         board.stores.stream()
             .filter(site -> site.up)
@@ -58,6 +83,38 @@ final class LeaderBalance {
     }
   }
 
+  /** Makes the one transfer that leaves the busier of the two stores with least. */
+  private void cool(Site hot) {
+    double lowest = (1 - MIN_GAIN) * load(hot);
+    Map.Entry<Site, Hop> best = null;
+    for (Piece piece : ledBy(hot)) {
+      for (Site to : piece.holders) {
+        double peak =
+            Math.max(load(hot) - (double) piece.view.load(), load(to) + (double) piece.view.load());
+        if (peak < lowest && mayLead(to, piece)) {
+          lowest = peak;
+          best = Map.entry(to, new Hop(hot, piece));
+        }
+      }
+    }
+    if (best != null) {
+      transferAlong(
+          Map.ofEntries(best),
+          best.getKey(),
+          "%s serves %.0f operations a second and %s serves %.0f"
+              .formatted(hot, load(hot), best.getKey(), load(best.getKey())));
+    }
+  }
+
+  private boolean wouldWarm(Site site, Piece piece) {
+    return (double) piece.view.load() > MIN_GAIN * meanLoad
+        && load(site) + (double) piece.view.load() > Math.max(MIN_HOT_LOAD / HOT, meanLoad) * WARM;
+  }
+
+  private double load(Site site) {
+    return (double) ledBy(site).stream().mapToLong(piece -> piece.view.load()).sum();
+  }
+
   private boolean passOneOn(Site source) {
     Map<Site, Hop> reached = new HashMap<>();
     for (Queue<Site> queue = new ArrayDeque<>(List.of(source)); !queue.isEmpty(); ) {
@@ -65,6 +122,7 @@ final class LeaderBalance {
       for (Piece piece : ledBy(from)) {
         for (Site to : piece.holders) {
           if (mayLead(to, piece)
+              && !wouldWarm(to, piece)
               && !to.equals(source)
               && !exhausted.contains(to)
               && reached.putIfAbsent(to, new Hop(from, piece)) == null) {

@@ -126,8 +126,10 @@ public final class ClusterView {
   private GroupView.Extent extent(ShardInfo shard) {
     SlotRange slots = shard.slots();
     StoreReport.Held smallest = null;
+    long load = 0;
     for (ReplicaId voter : shard.members().voters()) {
       StoreReport.Held held = held(shard.id(), voter.node()).orElse(null);
+      load = Math.max(load, held == null ? 0 : held.load());
       if (held != null
           && !held.blank()
           && held.info().slots().equals(slots)
@@ -136,8 +138,8 @@ public final class ClusterView {
       }
     }
     return smallest == null
-        ? new GroupView.Extent(slots, 0, slots.first() + slots.size() / 2)
-        : new GroupView.Extent(slots, smallest.bytes(), smallest.middleSlot());
+        ? new GroupView.Extent(slots, 0, slots.first() + slots.size() / 2, load)
+        : new GroupView.Extent(slots, smallest.bytes(), smallest.middleSlot(), load);
   }
 
   private void add(

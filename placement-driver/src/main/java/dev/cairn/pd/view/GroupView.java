@@ -27,8 +27,8 @@ public record GroupView(
     boolean idle,
     @Nullable Extent extent) {
 
-  /** A shard's slots, its size, and the first slot of its second half. */
-  public record Extent(SlotRange slots, long bytes, int middleSlot) {}
+  /** A shard's slots, its size, the first slot of its second half, and its operations a second. */
+  public record Extent(SlotRange slots, long bytes, int middleSlot, long load) {}
 
   public String name() {
     return ClusterMap.nameOf(id);
@@ -36,6 +36,10 @@ public record GroupView(
 
   public long bytes() {
     return extent == null ? 0 : extent.bytes;
+  }
+
+  public long load() {
+    return extent == null ? 0 : extent.load;
   }
 
   /** What a node must be to hold it. */

@@ -77,6 +77,32 @@ class BalanceTest {
         cluster.roundNanos.getMax() / 1e6);
   }
 
+  @Property(seed = "4", tries = 20)
+  void aStoreThatIsHotAcrossManyKeysPassesABusyShardOnForGood(@ForAll long seed) throws Exception {
+    Simulation cluster = new Simulation(seed, zones(3, false), slot -> SLOT_BYTES);
+    cluster.settle();
+    for (int slot : List.of(2_000, 8_000, 14_000)) {
+      cluster.direct(new Directive.SplitAt(slot));
+      cluster.run(30_000);
+    }
+    List<Integer> busy =
+        cluster.settle().shards().stream()
+            .filter(shard -> shard.group().leader() == 1)
+            .map(ClusterStatus.Shard::id)
+            .toList();
+    assertThat(busy).hasSize(2);
+    busy.forEach(shard -> cluster.loads.put(shard, 50_000L));
+
+    ClusterStatus status = cluster.settle();
+    cluster.started.clear();
+    cluster.run(60_000);
+
+    assertThat(busy.stream().map(shard -> status.group(shard).orElseThrow().leader()))
+        .doesNotHaveDuplicates();
+    assertThat(status.nodes()).allMatch(node -> node.leaders() == 2);
+    assertThat(cluster.started).isEmpty();
+  }
+
   @Property(seed = "5", tries = 20)
   void sizesThatWaverMoveNothingForGood(@ForAll long seed) {
     Simulation cluster = new Simulation(seed, zones(3, false), slot -> 16 * SLOT_BYTES);

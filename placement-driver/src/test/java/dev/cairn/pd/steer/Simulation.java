@@ -70,6 +70,9 @@ final class Simulation {
   /** The size of each disk that is not endless. */
   final Map<Integer, Long> diskBytes = new HashMap<>();
 
+  /** Operations a second, by shard. */
+  final Map<Integer, Long> loads = new HashMap<>();
+
   final List<Operation> started = new ArrayList<>();
   final LongSummaryStatistics roundNanos = new LongSummaryStatistics();
 
@@ -326,7 +329,8 @@ final class Simulation {
                 (long) ((1 + noise * random.nextDouble()) * (double) bytes(info.slots())),
                 middle(info.slots()),
                 false,
-                Map.of()));
+                Map.of(),
+                group.leader == node ? loads.getOrDefault(info.id(), 0L) : 0));
         roomBytes -= bytes(info.slots());
       }
     }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The placement driver's record of the cluster, of which every node keeps a copy.
@@ -34,6 +35,8 @@ public record ClusterMap(
   /** The version of a cluster's founding map. */
   public static final long FIRST_VERSION = 1;
 
+  private static final int MAX_HOT_ZONE = 10;
+
   public static String nameOf(int group) {
     return group == DRIVER_GROUP ? "the placement driver" : "shard " + group;
   }
@@ -53,6 +56,22 @@ public record ClusterMap(
 
   public ShardInfo shardAt(int slot) {
     return shards.stream().filter(shard -> shard.slots().contains(slot)).findFirst().orElseThrow();
+  }
+
+  /** The stores that serve a slot's hot keys. */
+  public List<Integer> hotZone(int slot) {
+    List<Integer> stores =
+        nodes.stream()
+            .filter(
+                node ->
+                    node.state() == NodeInfo.State.ACTIVE
+                        && !node.givenUp()
+                        && node.roles().contains(NodeInfo.Role.STORE))
+            .map(NodeInfo::id)
+            .toList();
+    return IntStream.range(slot, slot + Math.min(stores.size(), MAX_HOT_ZONE))
+        .mapToObj(place -> stores.get(place % stores.size()))
+        .toList();
   }
 
   public Optional<NamespaceInfo> namespace(String name) {

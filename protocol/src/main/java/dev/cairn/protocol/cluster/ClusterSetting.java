@@ -16,7 +16,12 @@ public enum ClusterSetting {
       Unit.BYTES, 20 << 20, 1 << 20, 1L << 40, "what a node may receive of snapshots each second"),
   MAX_MOVES(Unit.COUNT, 32, 1, 1_000, "moves under way in the whole cluster"),
   SHARD_SIZE(Unit.BYTES, 8L << 30, 1 << 20, 1L << 40, "the size past which a shard splits"),
-  BALANCE(Unit.SWITCH, 1, 0, 1, "whether more is planned than repairs and drains");
+  BALANCE(Unit.SWITCH, 1, 0, 1, "whether more is planned than repairs and drains"),
+  HOT_ZONE(Unit.SWITCH, 1, 0, 1, "whether hot keys are served by several nodes"),
+  HOT_READS(
+      Unit.COUNT, 20_000, 10, 999_999_999, "requests a second from which a hot key is spread"),
+  HOT_BYTES(
+      Unit.BYTES, 4 << 20, 1 << 10, 1L << 40, "bytes a second from which a hot key is spread");
 
   /** What a setting's number stands for. A switch is 0 or 1. */
   public enum Unit {

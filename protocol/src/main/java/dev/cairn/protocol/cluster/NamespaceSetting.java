@@ -12,7 +12,13 @@ public enum NamespaceSetting {
   MAX_BYTES,
   READ_ONLY,
   /** Milliseconds for which its changes are kept. */
-  CHANGES;
+  CHANGES,
+
+  /** Milliseconds for which a copy may answer without asking the leader. */
+  MAX_STALENESS,
+
+  /** Whether clients are to turn their local cache on for it. */
+  LOCAL_CACHE;
 
   /** Refuses values that a namespace of that engine cannot have. */
   public static void check(Map<NamespaceSetting, Long> settings, boolean cache) {

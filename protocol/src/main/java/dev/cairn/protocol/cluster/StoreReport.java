@@ -23,6 +23,7 @@ public record StoreReport(
    * @param bytes an estimate of its size on disk, or of what has arrived of its first snapshot
    * @param middleSlot the first slot of its second half
    * @param usage the bytes of each namespace with a quota, by generation
+   * @param load the operations a second that it has served of late
    * @param blank whether it has yet to be given any data
    */
   public record Held(
@@ -30,5 +31,6 @@ public record StoreReport(
       @Tag(2) long bytes,
       @Tag(3) int middleSlot,
       @Tag(4) boolean blank,
-      @Tag(5) Map<Integer, Long> usage) {}
+      @Tag(5) Map<Integer, Long> usage,
+      @Tag(6) long load) {}
 }

@@ -2,6 +2,7 @@ package dev.cairn.protocol.data;
 
 import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
+import java.util.List;
 
 /**
  * Something asked of the shard that owns one slot. Commands with a nullable array spell out their
@@ -19,4 +20,14 @@ public interface Command {
 
   /** The bytes of keys and values that it carries. */
   int sizeBytes();
+
+  /** As {@link #sizeBytes}, without what it counts for beyond those. */
+  default int carriedBytes() {
+    return sizeBytes();
+  }
+
+  /** The keys that it names, which are none for a scan or a wait. */
+  default List<byte[]> keys() {
+    return List.of();
+  }
 }

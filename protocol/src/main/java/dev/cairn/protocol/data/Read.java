@@ -8,6 +8,8 @@ import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A command that changes nothing. Any may be {@link Result.Refused}. */
@@ -18,6 +20,15 @@ public sealed interface Read extends Command {
   /** Whether it may wait so. It then travels alone. */
   default boolean waits() {
     return false;
+  }
+
+  /** The get of a key's own, visible value that a command is or stands for, if there is one. */
+  static @Nullable Get plainGet(Command command) {
+    return (command instanceof Shared shared ? shared.get : command) instanceof Get get
+            && get.subKey == null
+            && !get.evenHidden
+        ? get
+        : null;
   }
 
   /** Answered by {@link Result.Found} or {@link Result.Missing}. */
@@ -33,6 +44,17 @@ public sealed interface Read extends Command {
 
     public static Get of(byte[] key) {
       return new Get(key, null, false);
+    }
+
+    public boolean isSameAs(Get other) {
+      return evenHidden == other.evenHidden
+          && Arrays.equals(key, other.key)
+          && Arrays.equals(subKey, other.subKey);
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return List.of(key);
     }
 
     @Override
@@ -85,6 +107,11 @@ public sealed interface Read extends Command {
     }
 
     @Override
+    public List<byte[]> keys() {
+      return List.of(key);
+    }
+
+    @Override
     public int slot() {
       return Slots.of(key);
     }
@@ -102,6 +129,11 @@ public sealed interface Read extends Command {
       if (statement.verb().effect() != Verb.Effect.READS) {
         throw new IllegalArgumentException(statement.verb() + " is not a read");
       }
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return statement.keys();
     }
 
     @Override
@@ -194,6 +226,46 @@ public sealed interface Read extends Command {
     @Override
     public int sizeBytes() {
       return 0;
+    }
+  }
+
+  /**
+   * A get on behalf of several readers. Answered as that is, or by {@link Result.Unchanged}.
+   *
+   * @param version what the asker holds already, or 0
+   * @param latest whether the asker may keep the answer, so that no old copy will do
+   * @param reads how many it stands for, with any that the asker has answered since it last asked
+   * @param requests if the asker is a hot zone, how many requests brought those
+   * @param bytes and how many bytes it has sent since it last asked
+   */
+  @Variant(8)
+  record Shared(
+      @Tag(2) Get get,
+      @Tag(3) long version,
+      @Tag(4) boolean latest,
+      @Tag(5) long reads,
+      @Tag(6) long requests,
+      @Tag(7) long bytes)
+      implements Read {
+    public Shared {
+      if (reads < 0 || requests < 0 || bytes < 0) {
+        throw new IllegalArgumentException("a count of reads cannot be negative");
+      }
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return get.keys();
+    }
+
+    @Override
+    public int slot() {
+      return get.slot();
+    }
+
+    @Override
+    public int sizeBytes() {
+      return get.sizeBytes();
     }
   }
 }

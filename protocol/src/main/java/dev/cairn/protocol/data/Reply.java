@@ -3,6 +3,7 @@ package dev.cairn.protocol.data;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A shard's answer to a batch. */
 public sealed interface Reply {
@@ -14,10 +15,17 @@ public sealed interface Reply {
    */
   @Variant(1)
   record Served(
-      @Tag(2) List<Result> results, @Tag(3) long timeMillis, @Tag(4) long retryAfterMillis)
+      @Tag(2) List<Result> results,
+      @Tag(3) long timeMillis,
+      @Tag(4) long retryAfterMillis,
+      @Tag(5) @Nullable Advice advice)
       implements Reply {
     public static Served of(List<Result> results, long timeMillis) {
-      return new Served(results, timeMillis, 0);
+      return new Served(results, timeMillis, 0, null);
+    }
+
+    public Advice adviceOrNone() {
+      return advice == null ? Advice.NONE : advice;
     }
   }
 

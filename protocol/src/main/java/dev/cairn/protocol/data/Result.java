@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a command found or did. A refusal is a result like any other. An expiry of 0 is never. */
 public sealed interface Result {
+
   /** The bytes of keys and values that it carries. */
   default int sizeBytes() {
     return 0;
@@ -90,6 +91,10 @@ public sealed interface Result {
       return Limits.sizeOf(replies);
     }
   }
+
+  /** The key is at the version that the asker holds. */
+  @Variant(12)
+  record Unchanged() implements Result {}
 
   /** One key of a page. Only a collection names its type, and it comes with no value. */
   record Row(@Tag(1) byte[] key, @Tag(2) Found found, @Tag(3) @Nullable KeyType collection) {

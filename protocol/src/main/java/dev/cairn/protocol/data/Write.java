@@ -40,6 +40,11 @@ public sealed interface Write extends Command {
   }
 
   @Override
+  default List<byte[]> keys() {
+    return List.of(key());
+  }
+
+  @Override
   default int slot() {
     return Slots.of(key());
   }
@@ -196,6 +201,11 @@ public sealed interface Write extends Command {
     public int sizeBytes() {
       return Limits.FULL_BATCH_BYTES; // It may be as much work, and so ends its batch.
     }
+
+    @Override
+    public int carriedBytes() {
+      return key.length + range.sizeBytes();
+    }
   }
 
   /**
@@ -260,6 +270,11 @@ public sealed interface Write extends Command {
     }
 
     @Override
+    public List<byte[]> keys() {
+      return steps.stream().map(Write::key).toList();
+    }
+
+    @Override
     public boolean onlyFrees() {
       return steps.stream().allMatch(Write::onlyFrees);
     }
@@ -313,6 +328,11 @@ public sealed interface Write extends Command {
     @Override
     public boolean onlyFrees() {
       return statements.stream().allMatch(each -> each.verb().effect() != Verb.Effect.WRITES);
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return statements.stream().flatMap(each -> each.keys().stream()).toList();
     }
 
     @Override

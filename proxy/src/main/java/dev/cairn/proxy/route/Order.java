@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.cairn.client.CairnException;
 import dev.cairn.client.Gateway;
 import dev.cairn.protocol.data.Command;
+import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.proxy.socket.Reply;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one connection's commands on a slot in order. A route keeps writes in order, and reads, but
- * lets the one kind pass the other. So here each kind waits for the other, on that slot alone.
- * Owned by the connection's event loop.
+ * lets the one kind pass the other. The gets of a hot key, which go by its copy, are a further
+ * kind. So here each kind waits for the others, on that slot alone. Owned by the connection's event
+ * loop.
  */
 public final class Order {
   /** A command, and what is to be done with its result. */
@@ -36,6 +38,10 @@ public final class Order {
   private static final class Line {
     @Nullable Queue<Part> waiting;
     boolean writing;
+
+    /** The get, if those under way go by a copy. */
+    Read.@Nullable Get copied;
+
     int underWay;
   }
 
@@ -80,13 +86,24 @@ public final class Order {
   }
 
   private static boolean mayGo(Part part, Line line) {
-    return line.underWay == 0 || line.writing == (part.command instanceof Write);
+    if (line.underWay == 0) {
+      return true;
+    }
+    Read.Get copied = copied(part);
+    return copied == null
+        ? line.copied == null && line.writing == (part.command instanceof Write)
+        : line.copied != null && line.copied.isSameAs(copied);
+  }
+
+  private static Read.@Nullable Get copied(Part part) {
+    return part.command instanceof Read.Get get && part.database.route.goesByCopy(get) ? get : null;
   }
 
   private void start(Part part, Integer slot, Line line) {
     line.writing = part.command instanceof Write;
+    line.copied = copied(part);
     line.underWay++;
-    part.database.route.send(
+    part.database.route.sendOrCopy(
         part.command,
         new Gateway.Receiver() {
           @Override

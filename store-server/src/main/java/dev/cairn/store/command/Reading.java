@@ -78,10 +78,10 @@ public final class Reading {
 
   public Result answer(Read read, Engine engine) {
     try {
-      if (read instanceof Read.Get get) {
+      if ((read instanceof Read.Shared shared ? shared.get() : read) instanceof Read.Get get) {
         return get.subKey() == null
-            ? get(get, engine.get(item(get.key())))
-            : atOneMoment(List.of(get.key()), engine, view -> getSub(get, view));
+            ? get(read, engine.get(item(get.key())))
+            : atOneMoment(List.of(get.key()), engine, view -> getSub(read, get, view));
       } else if (read instanceof Read.Await await) {
         return await(await, engine);
       } else if (read instanceof Read.Scan scan) {
@@ -96,21 +96,26 @@ public final class Reading {
     }
   }
 
-  /** Answers a get from what is stored for it, which is empty if nothing is. */
-  public Result get(Read.Get get, byte[] stored) {
+  /** Answers a get, shared or not, from what is stored for it, which is empty if nothing is. */
+  public Result get(Read read, byte[] stored) {
+    Read.Get get = read instanceof Read.Shared shared ? shared.get() : (Read.Get) read;
     Item item = unexpired(stored);
     if (item == null || (item.isHidden() && !get.evenHidden())) {
       return MISSING;
+    } else if (item.isCollection()) {
+      return new Result.Refused(Refused.wrongType(item));
     }
-    return item.isCollection() ? new Result.Refused(Refused.wrongType(item)) : item.found(true);
+    return read instanceof Read.Shared shared && shared.version() == item.version()
+        ? new Result.Unchanged()
+        : item.found(true);
   }
 
-  private Result getSub(Read.Get get, Engine engine) {
+  private Result getSub(Read read, Read.Get get, Engine engine) {
     Item collection = collection(engine.get(item(get.key())));
     return collection == null
         ? MISSING
         : get(
-            get,
+            read,
             engine.get(
                 Layout.element(
                     generation, get.slot(), collection.life(), requireNonNull(get.subKey()))));

@@ -36,14 +36,16 @@ public final class Stocktake {
       measured.clear();
       measuredNanos = System.nanoTime();
     }
-    return holdings.all().stream().map(machine -> describe(machine.data().state())).toList();
+    return holdings.all().stream()
+        .map(machine -> describe(machine.data().state(), machine.load().perSecond()))
+        .toList();
   }
 
-  private StoreReport.Held describe(ShardState state) {
+  private StoreReport.Held describe(ShardState state, long load) {
     ShardInfo info = state.info();
     if (state.isBlank()) {
       measured.remove(info.slots());
-      return new StoreReport.Held(info, staging.arrivedBytes(info.id()), 0, true, Map.of());
+      return new StoreReport.Held(info, staging.arrivedBytes(info.id()), 0, true, Map.of(), 0);
     }
     Sizes.Size size = measured.computeIfAbsent(info.slots(), sizes::of);
     Map<Integer, Long> usage =
@@ -51,6 +53,6 @@ public final class Stocktake {
             .filter(tenant -> tenant.isCounted() && !tenant.cache())
             .collect(
                 toMap(NamespaceInfo::generation, tenant -> state.account(tenant.id()).bytes()));
-    return new StoreReport.Held(info, size.bytes(), size.middleSlot(), false, usage);
+    return new StoreReport.Held(info, size.bytes(), size.middleSlot(), false, usage, load);
   }
 }

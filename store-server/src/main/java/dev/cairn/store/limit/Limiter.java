@@ -133,17 +133,14 @@ public final class Limiter {
         ? new Reply.Served(
             results,
             served.timeMillis(),
-            Math.max(1, Math.max(pair.ops.millisUntilOpen(), pair.bytes.millisUntilOpen())))
+            Math.max(1, Math.max(pair.ops.millisUntilOpen(), pair.bytes.millisUntilOpen())),
+            served.advice())
         : reply;
   }
 
   private static void charge(Buckets pair, Command command, int sign) {
     pair.ops.take((double) sign * (command instanceof Write write ? write.operations() : 1));
-    pair.bytes.take(
-        (double) sign
-            * (command instanceof Write.DeleteRange range
-                ? range.key().length
-                : command.sizeBytes()));
+    pair.bytes.take((double) sign * command.carriedBytes());
   }
 
   private Buckets filled(NamespaceInfo tenant) {

@@ -58,7 +58,9 @@ final class ReadBatch {
       int slot = reads.get(i).slot();
       if (!state.info().slots().contains(slot)) {
         return completedFuture(new Reply.Moved());
-      } else if (reads.get(i) instanceof Read.Get get && get.subKey() == null) {
+      }
+      Read.Get get = Read.plainGet(reads.get(i));
+      if (get != null) {
         keys[i] = Layout.item(tenant.generation(), slot, get.key());
       } else {
         plain = false;
@@ -66,7 +68,7 @@ final class ReadBatch {
     }
     byte[][] values = plain ? data.cached(keys) : null;
     if (values != null) {
-      return completedFuture(answer(i -> reading.get((Read.Get) reads.get(i), values[i])));
+      return completedFuture(answer(i -> reading.get(reads.get(i), values[i])));
     }
     return CompletableFuture.supplyAsync(() -> answer(i -> answer(reads.get(i))), pool);
   }

@@ -24,6 +24,7 @@ import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.feed.Waiters;
+import dev.cairn.store.hot.Heat;
 import dev.cairn.store.limit.Limiter;
 import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.ShardData;
@@ -51,6 +52,7 @@ public final class Shard {
       ClusterClock clock,
       DiskRoom room,
       Limiter limiter,
+      Heat heat,
       Executor readers,
       Executor counters,
       AtomicInteger caches,
@@ -105,14 +107,18 @@ public final class Shard {
         execute.statements().forEach(statement -> tenant(statement.into(), 0));
       }
     }
-    return parts.limiter.admit(
-        tenant,
-        batch.commands(),
-        clock.nowMillis(),
-        count ->
-            tenant.cache()
-                ? confirmed(() -> writeCache(batch.first(count)))
-                : writes.write(batch.first(count)));
+    machine.load().add(batch.commands().size());
+    return parts
+        .limiter
+        .admit(
+            tenant,
+            batch.commands(),
+            clock.nowMillis(),
+            count ->
+                tenant.cache()
+                    ? confirmed(() -> writeCache(batch.first(count)))
+                    : writes.write(batch.first(count)))
+        .thenApply(reply -> parts.heat.written(tenant, batch.commands(), reply));
   }
 
   public CompletableFuture<Reply> read(Reads batch) {
@@ -128,14 +134,19 @@ public final class Shard {
           () ->
               serve(batch.namespace(), tenant == null ? reads : List.of(first), clock.nowMillis()));
     }
-    return parts.limiter.admit(
-        tenant,
-        reads,
-        clock.nowMillis(),
-        count ->
-            first.waits()
-                ? await(tenant, first)
-                : confirmed(() -> serve(tenant.id(), reads.subList(0, count), clock.nowMillis())));
+    machine.load().add(reads.size());
+    return parts
+        .limiter
+        .admit(
+            tenant,
+            reads,
+            clock.nowMillis(),
+            count ->
+                first.waits()
+                    ? await(tenant, first)
+                    : confirmed(
+                        () -> serve(tenant.id(), reads.subList(0, count), clock.nowMillis())))
+        .thenApply(reply -> parts.heat.answered(tenant, reads, reply));
   }
 
   /** Has every replica take its digest, and gives the index at which they do. */

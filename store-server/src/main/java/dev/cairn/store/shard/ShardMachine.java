@@ -22,6 +22,7 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
   private final Staging staging;
   private final Digester digester;
   private final Waiters waiters = new Waiters();
+  private final LoadMeter load = new LoadMeter();
   private final Executor flushers;
   private final Executor compactions;
   private final Consumer<ShardData> onChild;
@@ -49,6 +50,10 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
 
   public ShardInfo info() {
     return data.state().info();
+  }
+
+  public LoadMeter load() {
+    return load;
   }
 
   Waiters waiters() {

@@ -60,6 +60,18 @@ class CommandsTest {
   }
 
   @Test
+  void aHotCounterIsStoredOnceForEachEntry() {
+    Applied applied =
+        shard.apply(
+            Step.Batches.of(
+                shard.nowMillis,
+                List.of(shard.numbered(Collections.nCopies(500, increment("k", 1)), 0))));
+
+    assertThat(applied.changes()).as("the counter and the retry record").hasSize(2);
+    assertThat(shard.text("k")).isEqualTo("500");
+  }
+
+  @Test
   void anAppendStopsAtTheLargestValue() {
     shard.write(new Write.Append(bytes("k"), new byte[Limits.MAX_VALUE_BYTES]));
 
