@@ -59,7 +59,8 @@ build() {
 archive_classes() {
   local scratch=$1/rehearsal
   mkdir "$scratch"
-  sh "$java_script" brief -XX:ArchiveClassesAtExit="$scratch/classes.jsa" -cp "$1/*" \
+  sh "$java_script" brief -XX:ArchiveClassesAtExit="$scratch/classes.jsa" \
+    -XX:ErrorFile="$scratch/crash.log" -cp "$1/*" \
     dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.jsa" "$1" || true
   rm -rf "$scratch"
 }

@@ -1,6 +1,7 @@
 package dev.cairn.client;
 
 import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.net.CallException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -43,6 +44,14 @@ final class Dispatch {
     this.zones = new Zones(cluster);
     this.deliver = deliver;
     this.sendFollows = sendFollows;
+  }
+
+  /**
+   * Whether further readers should wait for a later answer, after values of so many bytes have been
+   * handed out. A proxy encodes each reply at once, and looks at its memory only between turns.
+   */
+  boolean isSated(long handedOutBytes) {
+    return copies.keeper == Copies.Keeper.PROXY && handedOutBytes >= 4 * Limits.FULL_BATCH_BYTES;
   }
 
   void sendLater(Sender sender) {

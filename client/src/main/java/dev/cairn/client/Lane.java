@@ -63,6 +63,11 @@ final class Lane extends Dispatch.Sender {
   private int slowAttempts;
   private boolean backingOff;
   private boolean checkScheduled;
+  private long latestDeadlineNanos = System.nanoTime();
+
+  /** Whether an operation may be queued behind one with a later deadline. */
+  private boolean latecomers;
+
   private @Nullable CallException lastFailure;
 
   Lane(Lanes lanes, ShardInfo info, int leader, long timeMillis) {
@@ -89,7 +94,12 @@ final class Lane extends Dispatch.Sender {
 
   void add(Operation operation) {
     boolean inOrder = operation.command instanceof Write || operation.request.isPipelined();
-    (inOrder ? ordered : reads).add(operation);
+    Deque<Operation> queue = inOrder ? ordered : reads;
+    latecomers |= operation.request.deadlineNanos - latestDeadlineNanos < 0;
+    if (operation.request.deadlineNanos - latestDeadlineNanos > 0) {
+      latestDeadlineNanos = operation.request.deadlineNanos;
+    }
+    queue.add(operation);
   }
 
   @Override
@@ -248,10 +258,12 @@ final class Lane extends Dispatch.Sender {
       } else {
         lanes.revalidator.hear(sharing.reads, results.size(), served.adviceOrNone());
       }
-      for (int i = 0; i < batch.size(); i++) {
+      long bytes = 0;
+      for (int i = 0; i < batch.size() && !dispatch.isSated(bytes); i++) {
         int place = sharing == null ? i : sharing.placeOf(i);
         if (place < results.size()) {
           dispatch.resolve(batch.get(i), results.get(place));
+          bytes += sharing == null ? 0 : results.get(place).sizeBytes();
         }
       }
       if (served.retryAfterMillis() > 0) {
@@ -339,11 +351,15 @@ final class Lane extends Dispatch.Sender {
         lastFailure != null
             ? lastFailure
             : new CallException(Fault.UNAVAILABLE, "shard " + shard + " did not answer in time");
+    List<Operation> overdue = new ArrayList<>();
     for (Deque<Operation> queue : List.of(reads, ordered)) {
-      while (!queue.isEmpty() && now - queue.element().request.deadlineNanos >= 0) {
-        dispatch.fail(queue.remove(), cause);
+      if (latecomers || (!queue.isEmpty() && now - queue.element().request.deadlineNanos >= 0)) {
+        queue.removeIf(
+            operation -> now - operation.request.deadlineNanos >= 0 && overdue.add(operation));
       }
     }
+    overdue.forEach(operation -> dispatch.fail(operation, cause));
+    latecomers &= !(reads.isEmpty() && ordered.isEmpty());
     for (List<Operation> batch : batchesOut) {
       for (Operation operation : batch) {
         boolean writing = operation.command instanceof Write;

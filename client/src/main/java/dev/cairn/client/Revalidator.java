@@ -35,6 +35,9 @@ final class Revalidator {
   /** Settings come with answers, so even a cache that always hits asks this often. */
   private static final long SETTINGS_NANOS = SECONDS.toNanos(1);
 
+  /** A bound on staleness that has not been heard again for so long may have been lowered. */
+  private static final long TRUST_NANOS = SECONDS.toNanos(3);
+
   /** The reads of one key that wait for a question of their own. */
   private final class Line extends Dispatch.Sender {
     final Copies.Name name;
@@ -68,6 +71,7 @@ final class Revalidator {
   private long staleMillis;
   private boolean localCache;
   private long heardNanos;
+  private long remindedNanos;
 
   Revalidator(Lanes lanes) {
     this.lanes = lanes;
@@ -102,6 +106,7 @@ final class Revalidator {
       copies.forget(lanes.namespace);
     }
     heardNanos = System.nanoTime();
+    remindedNanos = heardNanos;
     staleMillis = advice.staleMillis();
     localCache = advice.localCache();
     for (int i = 0; i < answered && !copies.isEmpty(); i++) {
@@ -137,12 +142,17 @@ final class Revalidator {
     Result held = copy.held;
     long ageNanos = System.nanoTime() - copy.askedNanos;
     List<Operation> arrived = line.waiting;
-    if (held != null && NANOSECONDS.toMillis(ageNanos) < staleMillis && !arrived.isEmpty()) {
+    if (held != null
+        && NANOSECONDS.toMillis(ageNanos) < staleMillis
+        && System.nanoTime() - heardNanos < TRUST_NANOS) {
       line.waiting = new ArrayList<>();
+      long bytes = 0;
       for (Operation reader : arrived) {
-        if (reader.command instanceof Read.Shared shared && shared.latest()) {
+        if (dispatch.isSated(bytes)
+            || (reader.command instanceof Read.Shared shared && shared.latest())) {
           line.waiting.add(reader);
         } else {
+          bytes += held.sizeBytes();
           count(reader, copy);
           answer(reader, held, copy);
         }
@@ -165,11 +175,11 @@ final class Revalidator {
 
   /** Whether to ask although no reader waits. */
   private boolean owesQuestion(Copies.Copy copy, long ageNanos) {
-    if (System.nanoTime() - heardNanos > SETTINGS_NANOS) {
-      heardNanos = System.nanoTime(); // One key is enough.
+    if (System.nanoTime() - remindedNanos > SETTINGS_NANOS) {
+      remindedNanos = System.nanoTime(); // One key is enough.
       return true;
     }
-    return copy.worthKeeping && ageNanos > REPORT_NANOS;
+    return (copy.worthKeeping || copies.keeper == Copies.Keeper.ZONE) && ageNanos > REPORT_NANOS;
   }
 
   private void ask(Line line, Copies.Copy copy, long deadlineNanos) {
@@ -229,7 +239,12 @@ final class Revalidator {
       boolean keep = read.latest() && keeps(copy) && !(answer instanceof Result.Refused);
       copies.hold(question.line.name, keep ? answer : null, question.askedNanos);
     }
-    question.readers.forEach(reader -> answer(reader, answer, copy));
+    int served = 0;
+    while (served < question.readers.size()
+        && !dispatch.isSated((long) served * answer.sizeBytes())) {
+      answer(question.readers.get(served++), answer, copy);
+    }
+    question.line.waiting.addAll(0, question.readers.subList(served, question.readers.size()));
     end(question);
   }
 

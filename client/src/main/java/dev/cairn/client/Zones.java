@@ -3,6 +3,7 @@ package dev.cairn.client;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.ZoneRead;
 import java.util.ArrayList;
@@ -14,13 +15,16 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One I/O thread's calls to hot zones. It takes a key's nodes in turn, and shuns those that fail.
+ * One I/O thread's calls to hot zones. It takes a key's nodes in turn. One that fails is shunned
+ * until it has answered a read for which nobody waits.
  */
 final class Zones {
   private static final long ATTEMPT_MILLIS = 1_000;
-  private static final long SHUN_NANOS = SECONDS.toNanos(5);
+  private static final long PROBE_NANOS = SECONDS.toNanos(2);
 
-  private final Map<Integer, Long> shunnedUntilNanos = new HashMap<>();
+  /** When each node that is shunned was last tried. */
+  private final Map<Integer, Long> shunned = new HashMap<>();
+
   private final Cluster cluster;
   private int turn = ThreadLocalRandom.current().nextInt();
 
@@ -30,23 +34,33 @@ final class Zones {
 
   /** The next node's reply, or null if there is none, with time left to ask the leader. */
   CompletableFuture<Reply.@Nullable Served> ask(ZoneRead read, long deadlineNanos) {
-    long nowNanos = System.nanoTime();
-    shunnedUntilNanos.values().removeIf(until -> nowNanos - until >= 0);
     List<Integer> nodes = new ArrayList<>(cluster.routes().map().hotZone(read.read().slot()));
-    nodes.removeAll(shunnedUntilNanos.keySet());
+    nodes.removeIf(node -> isShunned(node, read));
     if (nodes.isEmpty()) {
       return CompletableFuture.supplyAsync(() -> null, cluster.loop());
     }
-    int node = nodes.get(Math.floorMod(turn++, nodes.size()));
-    long millis = Math.min(ATTEMPT_MILLIS, NANOSECONDS.toMillis(deadlineNanos - nowNanos) / 2);
+    return call(
+        nodes.get(Math.floorMod(turn++, nodes.size())),
+        read,
+        Math.min(ATTEMPT_MILLIS, NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()) / 2));
+  }
+
+  private boolean isShunned(int node, ZoneRead read) {
+    Long triedNanos = shunned.get(node);
+    if (triedNanos != null && System.nanoTime() - triedNanos > PROBE_NANOS) {
+      shunned.put(node, System.nanoTime());
+      var probe = new Read.Shared(read.read().get(), read.read().version(), true, 0, 0, 0);
+      var unused = call(node, new ZoneRead(read.namespace(), probe), ATTEMPT_MILLIS);
+    }
+    return triedNanos != null;
+  }
+
+  private CompletableFuture<Reply.@Nullable Served> call(int node, ZoneRead read, long millis) {
     return cluster
         .call(node, ZoneRead.METHOD, read, millis)
-        .handle(
-            (reply, error) -> {
-              if (error != null) {
-                shunnedUntilNanos.put(node, System.nanoTime() + SHUN_NANOS);
-              }
-              return reply;
-            });
+        .whenComplete(
+            (reply, error) ->
+                shunned.compute(node, (same, old) -> error == null ? null : System.nanoTime()))
+        .exceptionally(error -> null);
   }
 }

@@ -50,7 +50,10 @@ public class Detection {
   @Param({"1", "64"})
   public int batch;
 
-  /** The part of the reads that one key takes, in per cent. */
+  /**
+   * The part of the reads that one key takes, in per cent. Values are large enough for it to be
+   * advised on.
+   */
   @Param({"0", "5"})
   public int hotPercent;
 
@@ -74,7 +77,7 @@ public class Detection {
   @Setup
   public void prepare() {
     Random random = new Random(1);
-    Dataset dataset = new Dataset(KEYS, 100);
+    Dataset dataset = new Dataset(KEYS, 2 << 10);
     for (int i = 0; i < READS / batch; i++) {
       batches.add(
           Stream.<Read>generate(

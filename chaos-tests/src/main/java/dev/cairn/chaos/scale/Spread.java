@@ -126,7 +126,9 @@ public final class Spread {
 
   private void read(Namespace<String, byte[]> data) {
     for (Random random = ThreadLocalRandom.current(); !stopped; reads.increment()) {
-      data.get(random.nextInt(10) == 0 ? "cold" + random.nextInt(COLD_KEYS) : "hot").orElseThrow();
+      var unused =
+          data.get(random.nextInt(10) == 0 ? "cold" + random.nextInt(COLD_KEYS) : "hot")
+              .orElseThrow();
     }
   }
 

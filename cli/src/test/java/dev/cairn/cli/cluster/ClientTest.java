@@ -210,7 +210,8 @@ class ClientTest extends OnOneCluster {
         "docs/data-model.md",
         "docs/collections.md",
         "docs/namespaces.md",
-        "docs/watches.md"
+        "docs/watches.md",
+        "docs/hot-keys.md"
       })
   void theExamplesInTheDocsRun(String page, @TempDir Path scratch) throws Exception {
     String code =

@@ -10,12 +10,22 @@ import dev.cairn.client.Codec;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.cluster.HotKey;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.ZoneRead;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Network;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
@@ -119,19 +129,90 @@ class HotKeysTest extends OnOneCluster {
       redis.set("query", LARGE);
       heat(cairn, "query", () -> redis.get("query"), found -> found.bytes() < found.reads());
 
-      List<Response<String>> values = new ArrayList<>();
+      var appends =
+          CompletableFuture.runAsync(
+              () ->
+                  IntStream.range(0, 200)
+                      .forEach(i -> cairn.namespace("default").append("query", "y")));
+      List<Response<?>> replies = new ArrayList<>();
       try (Pipeline pipeline = redis.pipelined()) {
-        for (int i = 1; i <= 20; i++) {
-          pipeline.append("query", "y");
-          values.add(pipeline.get("query"));
-          pipeline.strlen("query");
-          values.add(pipeline.get("query"));
+        for (int i = 1; i <= 300; i++) {
+          replies.add(i % 10 == 0 ? pipeline.append("query", "y") : pipeline.strlen("query"));
+          replies.add(pipeline.get("query"));
         }
       }
 
-      for (int i = 0; i < values.size(); i++) {
-        assertThat(values.get(i).get()).hasSize(LARGE.length() + 1 + i / 2);
+      appends.join();
+      assertThat(
+              replies.stream()
+                  .map(
+                      reply ->
+                          reply.get() instanceof String value
+                              ? value.length()
+                              : ((Long) reply.get()).intValue())
+                  .toList())
+          .isSorted();
+    }
+  }
+
+  /** With no local cache, an old value can only have come from a copy on a node. */
+  @Test
+  void zonesAndProxiesGiveOldValuesOnlyWhileAllowedAndNeverUnderWatch()
+      throws InterruptedException {
+    shell.run("namespace", "create", "db1", "--max-staleness", "1h").succeeds();
+    try (Cairn cairn = Cairn.connect(cluster.addresses());
+        Jedis redis = new Jedis(cluster.resp(1).host(), cluster.resp(1).port(), 30_000)) {
+      Namespace<String, String> data = cairn.namespace("db1");
+      redis.select(1);
+      for (Supplier<String> reader :
+          List.<Supplier<String>>of(
+              () -> data.get("old").orElseThrow().value(), () -> redis.get("old"))) {
+        await()
+            .atMost(PATIENCE)
+            .pollInterval(Duration.ofMillis(1))
+            .until(
+                () -> {
+                  String value = System.nanoTime() + LARGE;
+                  data.put("old", value);
+                  return Stream.generate(reader)
+                          .limit(300)
+                          .filter(read -> !read.equals(value))
+                          .count()
+                      > 0;
+                });
       }
+
+      data.put("old", "new");
+      redis.watch("old");
+      assertThat(redis.get("old")).isEqualTo("new");
+      redis.unwatch();
+      shell.run("namespace", "set", "db1", "--max-staleness", "0s").succeeds();
+      data.put("old", "newer");
+      Thread.sleep(3_100);
+      assertThat(redis.get("old")).isEqualTo("newer");
+    }
+  }
+
+  @Test
+  void aZoneOutlivesCountsThatWouldOverflow() {
+    shell.run("put", "counted", "v").succeeds();
+    var read =
+        new ZoneRead(
+            NamespaceInfo.DEFAULT_ID,
+            new Read.Shared(
+                Read.Get.of("counted".getBytes(UTF_8)), 0, false, Long.MAX_VALUE, 0, 0));
+    try (Network network = new Network("test", 1);
+        Link node = new Link(network, cluster.address(0), Hello.anonymous())) {
+      await()
+          .atMost(PATIENCE)
+          .ignoreExceptions()
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          Stream.generate(() -> node.call(ZoneRead.METHOD, read, 2_000))
+                              .limit(3)
+                              .toList())
+                      .allMatch(reply -> reply.join().results().get(0) instanceof Result.Found));
     }
   }
 

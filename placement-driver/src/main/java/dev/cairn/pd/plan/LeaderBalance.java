@@ -106,9 +106,9 @@ final class LeaderBalance {
     }
   }
 
-  private boolean wouldWarm(Site site, Piece piece) {
-    return (double) piece.view.load() > MIN_GAIN * meanLoad
-        && load(site) + (double) piece.view.load() > Math.max(MIN_HOT_LOAD / HOT, meanLoad) * WARM;
+  private boolean wouldWarm(Site site, long moreLoad) {
+    return (double) moreLoad > MIN_GAIN * meanLoad
+        && load(site) + (double) moreLoad > Math.max(MIN_HOT_LOAD / HOT, meanLoad) * WARM;
   }
 
   private double load(Site site) {
@@ -119,14 +119,16 @@ final class LeaderBalance {
     Map<Site, Hop> reached = new HashMap<>();
     for (Queue<Site> queue = new ArrayDeque<>(List.of(source)); !queue.isEmpty(); ) {
       Site from = queue.remove();
+      Hop arrival = reached.get(from);
       for (Piece piece : ledBy(from)) {
         for (Site to : piece.holders) {
           if (mayLead(to, piece)
-              && !wouldWarm(to, piece)
+              && !(arrival != null
+                  && wouldWarm(from, arrival.piece.view.load() - piece.view.load()))
               && !to.equals(source)
               && !exhausted.contains(to)
               && reached.putIfAbsent(to, new Hop(from, piece)) == null) {
-            if (count(source) - count(to) >= 2) {
+            if (count(source) - count(to) >= 2 && !wouldWarm(to, piece.view.load())) {
               transferAlong(
                   reached,
                   to,

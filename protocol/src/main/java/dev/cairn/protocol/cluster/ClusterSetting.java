@@ -19,7 +19,7 @@ public enum ClusterSetting {
   BALANCE(Unit.SWITCH, 1, 0, 1, "whether more is planned than repairs and drains"),
   HOT_ZONE(Unit.SWITCH, 1, 0, 1, "whether hot keys are served by several nodes"),
   HOT_READS(
-      Unit.COUNT, 20_000, 10, 999_999_999, "requests a second from which a hot key is spread"),
+      Unit.COUNT, 50_000, 10, 999_999_999, "requests a second from which a hot key is spread"),
   HOT_BYTES(
       Unit.BYTES, 4 << 20, 1 << 10, 1L << 40, "bytes a second from which a hot key is spread");
 

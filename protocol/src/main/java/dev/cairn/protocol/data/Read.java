@@ -247,10 +247,11 @@ public sealed interface Read extends Command {
       @Tag(6) long requests,
       @Tag(7) long bytes)
       implements Read {
+    /** Counts only guide estimates, so they are held to where no sum overflows. */
     public Shared {
-      if (reads < 0 || requests < 0 || bytes < 0) {
-        throw new IllegalArgumentException("a count of reads cannot be negative");
-      }
+      reads = Math.max(0, Math.min(reads, 1 << 24));
+      requests = Math.max(0, Math.min(requests, 1 << 24));
+      bytes = Math.max(0, Math.min(bytes, 1L << 34));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,12 @@ public final class Order {
   }
 
   private final Map<Integer, Line> lines = new HashMap<>();
+  private final BooleanSupplier copiesWillDo;
   private @Nullable Runnable whenIdle;
+
+  public Order(BooleanSupplier copiesWillDo) {
+    this.copiesWillDo = copiesWillDo;
+  }
 
   /** Runs a task once every command so far has its result. */
   public void whenIdle(Runnable task) {
@@ -85,7 +91,7 @@ public final class Order {
     }
   }
 
-  private static boolean mayGo(Part part, Line line) {
+  private boolean mayGo(Part part, Line line) {
     if (line.underWay == 0) {
       return true;
     }
@@ -95,16 +101,19 @@ public final class Order {
         : line.copied != null && line.copied.isSameAs(copied);
   }
 
-  private static Read.@Nullable Get copied(Part part) {
-    return part.command instanceof Read.Get get && part.database.route.goesByCopy(get) ? get : null;
+  private Read.@Nullable Get copied(Part part) {
+    return part.command instanceof Read.Get get
+            && part.database.route.goesByCopy(get)
+            && copiesWillDo.getAsBoolean()
+        ? get
+        : null;
   }
 
   private void start(Part part, Integer slot, Line line) {
     line.writing = part.command instanceof Write;
     line.copied = copied(part);
     line.underWay++;
-    part.database.route.sendOrCopy(
-        part.command,
+    Gateway.Receiver receiver =
         new Gateway.Receiver() {
           @Override
           public void accept(Result result) {
@@ -118,7 +127,12 @@ public final class Order {
             part.fail(failure);
             goOn(slot, line);
           }
-        });
+        };
+    if (line.copied == null) {
+      part.database.route.send(part.command, receiver);
+    } else {
+      part.database.route.sendOrCopy(part.command, receiver);
+    }
   }
 
   private void goOn(Integer slot, Line line) {

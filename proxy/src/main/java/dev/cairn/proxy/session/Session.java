@@ -36,7 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements Interpreter {
   private static final byte[] QUEUED = RespWriter.encode(false, out -> out.status("QUEUED"));
 
-  private final Order order = new Order();
+  /** What is read under WATCH must be no older than the version that was watched. */
+  private final Order order = new Order(() -> !this.transaction.isWatching());
+
   private final Backend backend;
   private final Server server;
   private final Caller caller;

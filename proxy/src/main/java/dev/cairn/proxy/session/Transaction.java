@@ -35,6 +35,10 @@ final class Transaction {
   private boolean open;
   private boolean spoiled;
 
+  boolean isWatching() {
+    return !watched.isEmpty();
+  }
+
   boolean isOpen() {
     return open;
   }

@@ -67,7 +67,7 @@ public final class Heat {
         sample(tenant, read, 1 / chance, count, bytes, gets);
       }
     }
-    Advice advice = verdicts.advise(tenant, reads, results);
+    Advice advice = verdicts.advise(tenant, reads, results.size());
     return advice == null
         ? reply
         : new Reply.Served(results, served.timeMillis(), served.retryAfterMillis(), advice);

@@ -12,7 +12,7 @@ import java.util.function.BiConsumer;
  * of the lowest. Its traffic starts from nothing, and so is never overstated. For one thread.
  */
 final class Sketch {
-  private static final int PLACES = 256;
+  private static final int PLACES = 128;
 
   /** A key in a namespace. */
   record Name(int namespace, Key key) {}
@@ -53,8 +53,12 @@ final class Sketch {
 
   private int lowest() {
     int lowest = 0;
+    float rank = ranks[0];
     for (int i = 1; i < PLACES; i++) {
-      lowest = ranks[i] < ranks[lowest] ? i : lowest;
+      if (ranks[i] < rank) {
+        rank = ranks[i];
+        lowest = i;
+      }
     }
     return lowest;
   }

@@ -7,11 +7,9 @@ import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.data.Advice;
 import dev.cairn.protocol.data.Read;
-import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.store.engine.Key;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +39,12 @@ final class Verdicts {
   /** A key stays as it is down to this part of each threshold, so that it does not flicker. */
   private static final double SLACK = 0.5;
 
-  private static final int FILTER_BITS = 1 << 12;
+  /** The further hop itself slows callers that wait for their answers. */
+  private static final double SPREAD_SLACK = 0.25;
 
-  private record Verdict(HotKey shown, boolean seldomChanges) {
+  private static final int FILTER_SIZE = 1 << 12;
+
+  private record Verdict(HotKey shown, boolean large, boolean worthKeeping) {
     boolean isSpread() {
       return !shown.zone().isEmpty();
     }
@@ -52,15 +53,15 @@ final class Verdicts {
   private final Map<Sketch.Name, Verdict> byName;
 
   /** Spares most other keys the lookup. */
-  private final BitSet filter = new BitSet(FILTER_BITS);
+  private final boolean[] filter;
 
   private Verdicts(Map<Sketch.Name, Verdict> byName) {
     this.byName = byName;
-    byName.forEach(
-        (name, verdict) ->
-            filter.set(
-                bitOf(name.key().bytes()),
-                verdict.seldomChanges || filter.get(bitOf(name.key().bytes()))));
+    this.filter =
+        new boolean[byName.values().stream().anyMatch(Verdict::worthKeeping) ? FILTER_SIZE : 0];
+    byName.values().stream()
+        .filter(Verdict::worthKeeping)
+        .forEach(verdict -> filter[placeOf(verdict.shown.key())] = true);
   }
 
   List<HotKey> keys() {
@@ -82,7 +83,7 @@ final class Verdicts {
               staleMillis == 0
                   ? traffic.writes
                   : Math.min(traffic.writes, 1e3 * seconds / (double) staleMillis);
-          double slack = before != null && before.isSpread() ? SLACK : 1;
+          double slack = before != null && before.isSpread() ? SPREAD_SLACK : 1;
           List<Integer> zone = map.hotZone(Slots.of(name.key().bytes()));
           // Only a leader holds a namespace to its limits, so it must see every request.
           boolean spread =
@@ -90,6 +91,10 @@ final class Verdicts {
                   && !tenant.isRateLimited()
                   && traffic.gets >= slack * MIN_READS_PER_FETCH * zone.size() * fetches
                   && strains(traffic, slack * seconds, map);
+          // Once readers hold copies, its size shows no more.
+          boolean large =
+              (before != null && before.large)
+                  || traffic.bytes >= MIN_KEPT_BYTES * (traffic.gets + traffic.writes);
           next.put(
               name,
               new Verdict(
@@ -101,42 +106,41 @@ final class Verdicts {
                       Math.round(traffic.bytes / seconds),
                       self,
                       spread ? zone : List.of()),
-                  spread || traffic.reads > MIN_READS_PER_FETCH * fetches));
+                  large,
+                  spread
+                      || ((large || staleMillis > 0)
+                          && traffic.gets > 0
+                          && traffic.reads > MIN_READS_PER_FETCH * fetches)));
         });
     return new Verdicts(next);
   }
 
-  /** For the readers that get these results, or null if there is nothing to say. */
-  @Nullable Advice advise(NamespaceInfo tenant, List<Read> reads, List<Result> results) {
-    if (filter.isEmpty() && tenant.settings().isEmpty()) {
-      return null;
-    }
-    long staleMillis = tenant.get(NamespaceSetting.MAX_STALENESS);
-    var advice =
-        new Advice(
-            new ArrayList<>(),
-            new ArrayList<>(),
-            staleMillis,
-            tenant.get(NamespaceSetting.LOCAL_CACHE) != 0);
-    for (int i = 0; i < results.size() && !filter.isEmpty(); i++) {
+  /** For the readers of the first {@code answered} reads, or null if there is nothing to say. */
+  @Nullable Advice advise(NamespaceInfo tenant, List<Read> reads, int answered) {
+    Advice advice = tenant.settings().isEmpty() ? null : bareAdvice(tenant);
+    for (int i = 0; i < answered && filter.length > 0; i++) {
       Read.Get get = Read.plainGet(reads.get(i));
       Verdict verdict =
-          get == null || !filter.get(bitOf(get.key()))
+          get == null || !filter[placeOf(get.key())]
               ? null
               : byName.get(new Sketch.Name(tenant.id(), new Key(get.key())));
-      if (verdict != null && verdict.seldomChanges) {
+      if (verdict != null && verdict.worthKeeping) {
+        advice = advice == null ? bareAdvice(tenant) : advice;
+        advice.worthKeeping().add(i);
         if (verdict.isSpread()) {
           advice.spread().add(i);
         }
-        if (verdict.isSpread()
-            || staleMillis > 0
-            || results.get(i) instanceof Result.Unchanged
-            || results.get(i).sizeBytes() >= MIN_KEPT_BYTES) {
-          advice.worthKeeping().add(i);
-        }
       }
     }
-    return advice.equals(Advice.NONE) ? null : advice;
+    return advice;
+  }
+
+  private static Advice bareAdvice(NamespaceInfo tenant) {
+    return new Advice(
+        new ArrayList<>(),
+        new ArrayList<>(),
+        tenant.get(NamespaceSetting.MAX_STALENESS),
+        tenant.get(NamespaceSetting.LOCAL_CACHE) != 0);
   }
 
   private static boolean isHot(Traffic key, Traffic total, double seconds, double slack) {
@@ -155,11 +159,9 @@ final class Verdicts {
             || key.bytes / seconds >= (double) map.get(ClusterSetting.HOT_BYTES));
   }
 
-  private static int bitOf(byte[] key) {
-    int hash = key.length;
-    for (int i = Math.max(0, key.length - 4); i < key.length; i++) {
-      hash = 31 * hash + key[i];
-    }
-    return hash & (FILTER_BITS - 1);
+  private static int placeOf(byte[] key) {
+    int end = key.length;
+    return (end < 3 ? end : end + 7 * key[end - 1] + 67 * key[end - 2] + 673 * key[end - 3])
+        & (FILTER_SIZE - 1);
   }
 }

@@ -2,6 +2,7 @@ package dev.cairn.store.shard;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.protocol.data.Reply;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
@@ -17,8 +18,12 @@ public final class LoadMeter {
   private long startNanos = System.nanoTime();
   private int periods;
 
-  void add(int more) {
-    operations.add(more);
+  /** Gives the reply back. */
+  Reply count(Reply reply) {
+    if (reply instanceof Reply.Served served) {
+      operations.add(served.results().size());
+    }
+    return reply;
   }
 
   /** To be called every second or so. */

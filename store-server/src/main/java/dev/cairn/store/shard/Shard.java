@@ -107,7 +107,7 @@ public final class Shard {
         execute.statements().forEach(statement -> tenant(statement.into(), 0));
       }
     }
-    machine.load().add(batch.commands().size());
+
     return parts
         .limiter
         .admit(
@@ -118,7 +118,8 @@ public final class Shard {
                 tenant.cache()
                     ? confirmed(() -> writeCache(batch.first(count)))
                     : writes.write(batch.first(count)))
-        .thenApply(reply -> parts.heat.written(tenant, batch.commands(), reply));
+        .thenApply(
+            reply -> parts.heat.written(tenant, batch.commands(), machine.load().count(reply)));
   }
 
   public CompletableFuture<Reply> read(Reads batch) {
@@ -134,7 +135,7 @@ public final class Shard {
           () ->
               serve(batch.namespace(), tenant == null ? reads : List.of(first), clock.nowMillis()));
     }
-    machine.load().add(reads.size());
+
     return parts
         .limiter
         .admit(
@@ -146,7 +147,7 @@ public final class Shard {
                     ? await(tenant, first)
                     : confirmed(
                         () -> serve(tenant.id(), reads.subList(0, count), clock.nowMillis())))
-        .thenApply(reply -> parts.heat.answered(tenant, reads, reply));
+        .thenApply(reply -> parts.heat.answered(tenant, reads, machine.load().count(reply)));
   }
 
   /** Has every replica take its digest, and gives the index at which they do. */

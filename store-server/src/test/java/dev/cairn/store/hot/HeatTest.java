@@ -86,7 +86,7 @@ class HeatTest {
     run(20_000, 4, 0);
     assertThat(read("hot")).isEqualTo(Advice.NONE);
 
-    run(200_000, 4, 0);
+    run(400_000, 4, 0);
     assertThat(read("hot").spread()).containsExactly(0);
   }
 
