@@ -15,6 +15,8 @@ import dev.cairn.chaos.run.Run;
 import dev.cairn.chaos.scale.Scale;
 import dev.cairn.chaos.scale.Spread;
 import dev.cairn.chaos.testbed.Breakage;
+import dev.cairn.chaos.unit.LinkTrial;
+import dev.cairn.chaos.unit.UnitChaos;
 import dev.cairn.chaos.workload.Workload;
 import dev.cairn.cli.Program;
 import dev.cairn.cli.terminal.Failure;
@@ -137,6 +139,30 @@ public final class Chaos {
       @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
       throws IOException, InterruptedException {
     return conclude(Spread.perform(directory(out, "spread-"), terminal::note));
+  }
+
+  @Command(
+      description =
+          "Harm two linked units and their link while switching between them, and then switch by force.")
+  int units(
+      @Option(names = "--seed", paramLabel = "N", defaultValue = "1", description = "Default: 1.")
+          long seed,
+      @Option(
+              names = "--duration",
+              paramLabel = "D",
+              defaultValue = "90s",
+              description = "Default: 90s.")
+          Duration duration,
+      @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
+      throws IOException, InterruptedException {
+    return conclude(UnitChaos.perform(seed, duration, directory(out, "units-"), terminal::note));
+  }
+
+  @Command(
+      description = "Measure a link with 50 ms of round trip: its lag, an outage, and switches.")
+  int link(@Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
+      throws IOException, InterruptedException {
+    return conclude(LinkTrial.perform(directory(out, "link-"), terminal::note));
   }
 
   @Command(description = "Print a verdict for each history.")

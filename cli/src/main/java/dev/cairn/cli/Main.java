@@ -16,6 +16,7 @@ import dev.cairn.cli.keys.ExpireCommand;
 import dev.cairn.cli.keys.GetCommand;
 import dev.cairn.cli.keys.HideCommand;
 import dev.cairn.cli.keys.IncrementCommand;
+import dev.cairn.cli.keys.InvalidateCommand;
 import dev.cairn.cli.keys.LockCommand;
 import dev.cairn.cli.keys.PutCommand;
 import dev.cairn.cli.keys.ScanCommand;
@@ -35,6 +36,7 @@ import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.transfer.ExportCommand;
 import dev.cairn.cli.transfer.ImportCommand;
+import dev.cairn.cli.unit.UnitCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -86,6 +88,7 @@ public final class Main {
         new ExpireCommand(terminal),
         new AppendCommand(terminal),
         new HideCommand(terminal),
+        new InvalidateCommand(terminal),
         new ScanCommand(terminal),
         SubCommands.of(terminal),
         new BatchCommand(terminal),
@@ -98,6 +101,7 @@ public final class Main {
         new ShardCommand(terminal),
         new BalanceCommand(terminal),
         new ConfigCommand(terminal),
+        new UnitCommand(terminal),
         new HotCommand(terminal),
         new VerifyCommand(terminal),
         new RecoverCommand(terminal),

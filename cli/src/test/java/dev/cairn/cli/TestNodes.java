@@ -8,10 +8,14 @@ public final class TestNodes {
   private TestNodes() {}
 
   public static LocalCluster describe(Path directory, int nodes) {
+    return describe(directory, nodes, 3);
+  }
+
+  public static LocalCluster describe(Path directory, int nodes, int shards) {
     return LocalCluster.in(directory)
         .nodes(nodes)
         .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=2")
-        .serverFlags("--shards", "3", "--cache-size", "32m")
+        .serverFlags("--shards", "" + shards, "--cache-size", "32m")
         .build();
   }
 

@@ -32,10 +32,10 @@ public final class Admin {
   private final Cluster cluster;
   private final Duration timeout;
 
-  Admin(Invoker invoker, Duration timeout) {
+  Admin(Invoker invoker) {
     this.invoker = invoker;
     this.cluster = invoker.cluster();
-    this.timeout = timeout;
+    this.timeout = cluster.dialer().timeout();
   }
 
   /** {@return the state of every node and shard, which any one live node can give} */
@@ -62,6 +62,7 @@ public final class Admin {
    * @return whether this call created it
    */
   public boolean createNamespace(String name, NamespaceOptions options) {
+    options.check(options.cache);
     var create =
         new Namespaces.Create(
             name, ThreadLocalRandom.current().nextLong(), options.cache, options.settings);

@@ -49,6 +49,16 @@ public final class AsyncNamespace<K, V> extends AsyncKeyMap<K, V> {
   }
 
   /**
+   * As {@link Namespace#invalidate}.
+   *
+   * @param key the key
+   * @return whether it existed here
+   */
+  public CompletableFuture<Boolean> invalidate(K key) {
+    return conduit.submit(verbs.invalidate(key));
+  }
+
+  /**
    * As {@link Namespace#hide}.
    *
    * @param key the key

@@ -2,11 +2,12 @@ package dev.cairn.client;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
-import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Hello;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * A connection to a Cairn cluster.
@@ -23,21 +24,21 @@ import java.util.concurrent.ConcurrentHashMap;
  * and retries without ever applying a write twice. It keeps to the cluster that it first reached.
  */
 public final class Cairn implements AutoCloseable {
-  private final Cluster cluster;
-  private final Invoker invoker;
-  private final Admin admin;
-  private final Map<Integer, Conduit> conduits = new ConcurrentHashMap<>();
+  private record Opened(Site site, int namespace) {}
 
-  private Cairn(List<Address> addresses, Duration timeout, Copies copies) {
-    this.cluster = Cluster.connect(new Network("cairn-client", 1), null, addresses, timeout);
-    this.invoker = new Invoker(cluster, timeout, copies);
-    this.admin = new Admin(invoker, timeout);
+  private final Sites sites;
+  private final Map<Opened, Conduit> conduits = new ConcurrentHashMap<>();
+
+  private Cairn(Sites sites) {
+    this.sites = sites;
   }
 
   /**
    * Connects with default settings.
    *
-   * @param addresses one or more {@code host:port}, separated by commas; one live node is enough
+   * @param addresses one or more {@code host:port}, separated by commas; one live node is enough.
+   *     Several units are separated by semicolons, the client's own first, and operations on a
+   *     linked namespace then go to each key's home
    * @return an open client
    * @throws CairnException at once if no address accepts a connection, and after the time-out if
    *     none is ready
@@ -75,20 +76,34 @@ public final class Cairn implements AutoCloseable {
    * @throws CairnException if there is no such namespace
    */
   public <K, V> Namespace<K, V> namespace(String name, Codec<K> keys, Codec<V> values) {
-    int heardOf = admin.find(name).id();
-    if (heardOf != NamespaceInfo.DEFAULT_ID && !conduits.containsKey(heardOf)) {
-      cluster.catchUp(); // It may just have been dropped and made anew.
+    Site site = sites.connected().get(0);
+    int heardOf = site.admin().find(name).id();
+    if (heardOf != NamespaceInfo.DEFAULT_ID && !conduits.containsKey(new Opened(site, heardOf))) {
+      site.cluster().catchUp(); // It may just have been dropped and made anew.
     }
-    NamespaceInfo info = admin.find(name);
+    NamespaceInfo info = site.admin().find(name);
+    if ((info.link() == null || info.cache()) && !site.equals(sites.own())) {
+      return namespace(name, keys, values); // Only a linked namespace is the same in another unit.
+    }
     return new Namespace<>(
-        conduits.computeIfAbsent(info.id(), invoker::open).with(Conduit.Reads.OR_FROM_COPIES),
+        conduits
+            .computeIfAbsent(new Opened(site, info.id()), this::open)
+            .with(Conduit.Reads.OR_FROM_COPIES),
         new Verbs<>(keys, values, null),
         info.cache());
   }
 
-  /** {@return the operations on the cluster as a whole} */
+  private Conduit open(Opened opened) {
+    Conduit direct = opened.site.invoker().open(opened.namespace);
+    return sites.areSeveral() ? Conduit.homing(new Homes(sites, opened.site, direct)) : direct;
+  }
+
+  /**
+   * {@return the operations on the cluster as a whole, which is the first unit if there are
+   * several}
+   */
   public Admin admin() {
-    return admin;
+    return sites.own().admin();
   }
 
   /**
@@ -97,8 +112,7 @@ public final class Cairn implements AutoCloseable {
    */
   @Override
   public void close() {
-    invoker.close();
-    cluster.close();
+    sites.close();
   }
 
   /** The settings of a client. */
@@ -152,7 +166,13 @@ public final class Cairn implements AutoCloseable {
      * @return an open client
      */
     public Cairn connect(String addresses) {
-      return new Cairn(Address.parseList(addresses), timeout, new Copies(keeper, cacheBytes));
+      List<List<Address>> units =
+          Stream.of(addresses.split(";", -1)).map(Address::parseList).toList();
+      Copies.Keeper chosen = keeper;
+      long bytesEach = cacheBytes / units.size();
+      return new Cairn(
+          new Sites(
+              units, new Dialer(Hello.anonymous(), timeout), () -> new Copies(chosen, bytesEach)));
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.cairn.client;
 
-import dev.cairn.protocol.data.Refusal;
+import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.net.CallException;
 
 /** An operation that has no result. Its {@link #reason} says whether it may have taken effect. */
@@ -21,6 +21,10 @@ public final class CairnException extends RuntimeException {
     FULL,
     /** Not applied: the namespace takes no writes. */
     READ_ONLY,
+    /**
+     * Not applied: the key's home is a unit that the client was not given. The message says where.
+     */
+    NOT_HOME,
     /** A watch cannot go on, as changes that it has not seen are no longer kept. */
     CURSOR_LOST,
     /** Not applied: no leader could be reached before the deadline. */
@@ -40,9 +44,11 @@ public final class CairnException extends RuntimeException {
     this.reason = reason;
   }
 
-  static CairnException of(Refusal refusal) {
+  static CairnException of(Result.Refused refused) {
     return new CairnException(
-        switch (refusal) {
+        switch (refused.refusal()) {
+          case NOT_HOME -> Reason.NOT_HOME;
+          case NOT_COPIED -> Reason.UNAVAILABLE;
           case NO_ROOM, OVER_QUOTA -> Reason.FULL;
           case READ_ONLY -> Reason.READ_ONLY;
           case NO_NAMESPACE -> Reason.NO_SUCH_NAMESPACE;
@@ -61,7 +67,7 @@ public final class CairnException extends RuntimeException {
               NO_FEED ->
               Reason.INVALID;
         },
-        refusal.message());
+        refused.message());
   }
 
   /** The failure of a call whose last attempt ended in {@code last}. */

@@ -12,13 +12,11 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
-import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
 import io.netty.channel.EventLoop;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,25 +46,25 @@ final class Cluster implements AutoCloseable {
   private final Map<Address, Link> links = new ConcurrentHashMap<>();
   private final AtomicInteger turn = new AtomicInteger();
   private final List<Address> seeds;
-  private final Duration timeout;
+  private final Dialer dialer;
   private volatile @Nullable Routes routes;
   private volatile boolean closed;
   private long refreshedNanos = System.nanoTime() - REFRESH_NANOS;
 
-  private Cluster(
-      Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
+  private Cluster(Network network, @Nullable Services local, List<Address> seeds, Dialer dialer) {
     this.network = network;
     this.local = local;
     this.seeds = seeds;
-    this.timeout = timeout;
+    this.dialer = dialer;
   }
 
   /**
-   * Takes over a network of one loop. The node whose services are {@code local} is called directly.
+   * Works on a network of one loop, until that is closed. The node whose services are {@code local}
+   * is called directly.
    */
   static Cluster connect(
-      Network network, @Nullable Services local, List<Address> seeds, Duration timeout) {
-    Cluster cluster = new Cluster(network, local, seeds, timeout);
+      Network network, @Nullable Services local, List<Address> seeds, Dialer dialer) {
+    Cluster cluster = new Cluster(network, local, seeds, dialer);
     try {
       cluster.routes =
           local == null
@@ -89,6 +87,10 @@ final class Cluster implements AutoCloseable {
     return network.loop();
   }
 
+  Dialer dialer() {
+    return dialer;
+  }
+
   Routes routes() {
     return requireNonNull(routes);
   }
@@ -108,11 +110,27 @@ final class Cluster implements AutoCloseable {
 
   /** Takes the placement driver's map if it is quick to answer. Blocks. */
   void catchUp() {
-    contact()
+    askDriver().join();
+  }
+
+  /** Likewise without waiting, unless a node was asked just now. On the I/O thread. */
+  void hurry() {
+    if (isTimeToRefresh()) {
+      var unused = askDriver();
+    }
+  }
+
+  private CompletableFuture<Void> askDriver() {
+    return contact()
         .call(Namespaces.LIST, Method.NONE, CATCH_UP_MILLIS)
         .thenAccept(this::learn)
-        .exceptionally(error -> null)
-        .join();
+        .exceptionally(error -> null);
+  }
+
+  private boolean isTimeToRefresh() {
+    boolean due = System.nanoTime() - refreshedNanos >= REFRESH_NANOS;
+    refreshedNanos = due ? System.nanoTime() : refreshedNanos;
+    return due;
   }
 
   private void learn(ClusterMap map) {
@@ -153,9 +171,7 @@ final class Cluster implements AutoCloseable {
    * I/O thread.
    */
   void refresh(int node) {
-    long now = System.nanoTime();
-    if (now - refreshedNanos >= REFRESH_NANOS) {
-      refreshedNanos = now;
+    if (isTimeToRefresh()) {
       turn.addAndGet(node == 0 ? 1 : 0);
       var unused =
           (node == 0
@@ -192,7 +208,7 @@ final class Cluster implements AutoCloseable {
 
   /** Makes a call that any node can answer, trying them in turn until the deadline. Blocks. */
   <Q, R> R askAny(Method<Q, R> method, Q request, boolean isWrite) {
-    long deadlineNanos = System.nanoTime() + timeout.toNanos();
+    long deadlineNanos = System.nanoTime() + dialer.timeout().toNanos();
     Map<Address, String> refusing = new LinkedHashMap<>();
     boolean ambiguous = false;
     while (true) {
@@ -244,13 +260,12 @@ final class Cluster implements AutoCloseable {
     Routes known = routes;
     return links.computeIfAbsent(
         address,
-        to ->
-            new Link(network, to, Hello.fromClient(known == null ? "" : known.map().clusterId())));
+        to -> (known == null ? dialer : dialer.to(known.map().clusterId())).link(network, to));
   }
 
   @Override
   public void close() {
     closed = true;
-    network.close();
+    links.values().forEach(Link::close);
   }
 }

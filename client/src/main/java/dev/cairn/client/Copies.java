@@ -49,6 +49,11 @@ final class Copies {
     this.capacityBytes = capacityBytes;
   }
 
+  /** For a client that reads no values. */
+  static Copies none() {
+    return new Copies(Keeper.CLIENT, 0);
+  }
+
   boolean isEmpty() {
     return byName.isEmpty();
   }

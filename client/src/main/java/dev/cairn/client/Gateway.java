@@ -7,11 +7,15 @@ import dev.cairn.protocol.data.Advice;
 import dev.cairn.protocol.data.Command;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.unit.Unit;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +47,36 @@ public final class Gateway {
   public final class Route {
     private final Lanes lanes;
 
-    private Route(int namespace) {
-      this.lanes = new Lanes(dispatch, namespace);
+    private Route(int namespace, @Nullable View view) {
+      this.lanes = new Lanes(dispatch, namespace, view);
+    }
+
+    /**
+     * As {@link #send}, from any thread.
+     *
+     * @param command the command
+     * @return its result, which may be a refusal, on the I/O thread
+     */
+    public CompletableFuture<Result> ask(Command command) {
+      CompletableFuture<Result> asked = new CompletableFuture<>();
+      cluster
+          .loop()
+          .execute(
+              () ->
+                  send(
+                      command,
+                      new Receiver() {
+                        @Override
+                        public void accept(Result result) {
+                          asked.complete(result);
+                        }
+
+                        @Override
+                        public void fail(CairnException failure) {
+                          asked.completeExceptionally(failure);
+                        }
+                      }));
+      return asked;
     }
 
     /**
@@ -109,11 +141,11 @@ public final class Gateway {
   private long turnNanos;
   private long lastNumber;
 
-  private Gateway(Cluster cluster, Duration timeout, Copies copies) {
+  private Gateway(Cluster cluster, Copies copies) {
     this.cluster = cluster;
     this.dispatch = new Dispatch(cluster, copies, Request::tellReceiver, () -> sendDue, 1);
-    this.admin = new Admin(new Invoker(cluster, timeout, copies), timeout);
-    this.timeoutNanos = timeout.toNanos();
+    this.admin = new Admin(new Invoker(cluster, copies));
+    this.timeoutNanos = cluster.dialer().timeout().toNanos();
   }
 
   /**
@@ -134,8 +166,7 @@ public final class Gateway {
       Duration timeout,
       long cacheBytes) {
     return new Gateway(
-        Cluster.connect(network, local, seeds, timeout),
-        timeout,
+        Cluster.connect(network, local, seeds, new Dialer(Hello.anonymous(), timeout)),
         new Copies(Copies.Keeper.PROXY, cacheBytes));
   }
 
@@ -152,9 +183,27 @@ public final class Gateway {
   public static Gateway forHotZone(
       Network network, Services local, Address self, Duration timeout, long cacheBytes) {
     return new Gateway(
-        Cluster.connect(network, local, List.of(self), timeout),
-        timeout,
+        Cluster.connect(network, local, List.of(self), new Dialer(Hello.anonymous(), timeout)),
         new Copies(Copies.Keeper.ZONE, cacheBytes));
+  }
+
+  /**
+   * As {@link #forProxy}, for a node that follows another unit.
+   *
+   * @param network of one loop
+   * @param unit that unit
+   * @param caller the id of the node's own cluster
+   * @param timeout the deadline of each read
+   * @return the gateway
+   */
+  public static Gateway forUnit(Network network, Unit unit, String caller, Duration timeout) {
+    return new Gateway(
+        Cluster.connect(
+            network,
+            null,
+            unit.addresses(),
+            new Dialer(Hello.fromUnit(unit.clusterId(), caller), timeout)),
+        Copies.none());
   }
 
   /** {@return the operations on the cluster, which block and so are for other threads} */
@@ -174,7 +223,17 @@ public final class Gateway {
    * @return the route, which needs no closing
    */
   public Route open(int namespace) {
-    return new Route(namespace);
+    return new Route(namespace, null);
+  }
+
+  /**
+   * As {@link #open}, for reads of this unit's own copy of a linked namespace.
+   *
+   * @param namespace its id
+   * @return the route
+   */
+  public Route openLocalCopy(int namespace) {
+    return new Route(namespace, View.LOCAL);
   }
 
   private void send() {

@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries every data operation: admits it within a memory bound, hands its commands to their
@@ -43,9 +44,9 @@ final class Invoker {
   private volatile boolean closed;
   private long lastNumber;
 
-  Invoker(Cluster cluster, Duration timeout, Copies copies) {
+  Invoker(Cluster cluster, Copies copies) {
     this.loop = cluster.loop();
-    this.timeoutNanos = timeout.toNanos();
+    this.timeoutNanos = cluster.dialer().timeout().toNanos();
     this.callbacks = new Callbacks(loop, this::complete, this::drainSoon);
     this.dispatch = new Dispatch(cluster, copies, this::deliver, callbacks::areDue, READ_BATCHES);
   }
@@ -65,7 +66,11 @@ final class Invoker {
   }
 
   Conduit open(int namespace) {
-    return new Conduit(this, new Lanes(dispatch, namespace), Conduit.Reads.FROM_LEADER);
+    return open(namespace, null);
+  }
+
+  Conduit open(int namespace, @Nullable View view) {
+    return new Conduit(this, new Lanes(dispatch, namespace, view), Conduit.Reads.FROM_LEADER, null);
   }
 
   /**

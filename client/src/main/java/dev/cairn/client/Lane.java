@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
 final class Lane extends Dispatch.Sender {
 
+  static final CallException GIVEN_UP =
+      new CallException(Fault.UNAVAILABLE, "the wait was given up");
+
   private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
   private static final long DEADLINE_CHECK_MILLIS = 10;
@@ -86,15 +89,14 @@ final class Lane extends Dispatch.Sender {
   }
 
   void abandon() {
-    var cause = new CallException(Fault.UNAVAILABLE, "the wait was given up");
+
     Stream.concat(reads.stream(), batchesOut.stream().flatMap(List::stream))
-        .forEach(operation -> dispatch.fail(operation, cause));
+        .forEach(operation -> dispatch.fail(operation, GIVEN_UP));
     reads.clear();
   }
 
   void add(Operation operation) {
-    boolean inOrder = operation.command instanceof Write || operation.request.isPipelined();
-    Deque<Operation> queue = inOrder ? ordered : reads;
+    Deque<Operation> queue = operation.isOrdered() ? ordered : reads;
     latecomers |= operation.request.deadlineNanos - latestDeadlineNanos < 0;
     if (operation.request.deadlineNanos - latestDeadlineNanos > 0) {
       latestDeadlineNanos = operation.request.deadlineNanos;
@@ -104,6 +106,8 @@ final class Lane extends Dispatch.Sender {
 
   @Override
   void send() {
+    lanes.takeWithdrawn(reads);
+    lanes.takeWithdrawn(ordered);
     boolean open = followRoutes() && !backingOff;
     if (open && !orderedBatchOut && !ordered.isEmpty()) {
       orderedBatchOut = true;
@@ -131,7 +135,12 @@ final class Lane extends Dispatch.Sender {
       call(Writes.METHOD, writesOf(batch), batch, queue, null);
     } else {
       ReadSharing sharing = new ReadSharing(batch);
-      call(Reads.METHOD, new Reads(shard, lanes.namespace, sharing.reads), batch, queue, sharing);
+      call(
+          Reads.METHOD,
+          new Reads(shard, lanes.namespace, sharing.reads, lanes.view),
+          batch,
+          queue,
+          sharing);
     }
   }
 

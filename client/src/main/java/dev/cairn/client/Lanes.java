@@ -5,10 +5,16 @@ import static java.util.Comparator.comparingInt;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.Routes;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.data.Refusal;
+import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ToIntFunction;
@@ -21,17 +27,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lanes {
   final AtomicReference<@Nullable Conduit> forLocks = new AtomicReference<>();
+  final AtomicReference<@Nullable Conduit> toLocalCopy = new AtomicReference<>();
   final Dispatch dispatch;
   final int namespace;
+  final @Nullable View view;
   final Revalidator revalidator;
   final long clientId = new SecureRandom().nextLong();
+
+  /** How many of its operations are to go to another unit. */
+  int withdrawn;
 
   /** In slot order. */
   private final List<Lane> lanes = new ArrayList<>();
 
   private int[] firstSlots = {};
 
-  Lanes(Dispatch dispatch, int namespace) {
+  Lanes(Dispatch dispatch, int namespace, @Nullable View view) {
+    this.view = view;
     this.dispatch = dispatch;
     this.namespace = namespace;
     this.revalidator = new Revalidator(this);
@@ -56,6 +68,27 @@ final class Lanes {
     Lane lane = lanes.get(found >= 0 ? found : -found - 2);
     lane.add(operation);
     dispatch.sendLater(lane);
+  }
+
+  /** Hands back those in a lane's queue that are to go to another unit. */
+  void takeWithdrawn(Deque<Operation> queue) {
+    if (withdrawn > 0) {
+      List<Operation> taken = new ArrayList<>();
+      queue.removeIf(
+          operation ->
+              operation.withdrawn
+                  && (!operation.ambiguous || operation.forsaken)
+                  && taken.add(operation));
+      for (Operation operation : taken) {
+        if (operation.ambiguous) {
+          dispatch.fail(
+              operation,
+              new CallException(Fault.UNKNOWN, "its unit has lost the key's slot by force"));
+        } else {
+          dispatch.resolve(operation, new Result.Refused(Refusal.NOT_HOME));
+        }
+      }
+    }
   }
 
   void abandon() {

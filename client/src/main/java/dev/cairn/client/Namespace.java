@@ -38,6 +38,25 @@ public final class Namespace<K, V> extends KeyMap<K, V> {
   }
 
   /**
+   * {@return the same namespace in the client's own unit alone} If it is linked, reads then see
+   * that unit's copy, which may be behind, and writes are refused unless the unit is their home.
+   */
+  public Namespace<K, V> localCopy() {
+    return new Namespace<>(conduit.toLocalCopy(), verbs, cache);
+  }
+
+  /**
+   * Deletes a key. In a linked cache it then goes in every other unit too, even one that is cut off
+   * for now.
+   *
+   * @param key the key
+   * @return whether it existed here
+   */
+  public boolean invalidate(K key) {
+    return conduit.await(verbs.invalidate(key));
+  }
+
+  /**
    * Adds bytes to the end of a value, or makes them the value of a missing key. Keeps the expiry.
    *
    * @param key the key
@@ -177,7 +196,7 @@ public final class Namespace<K, V> extends KeyMap<K, V> {
    * @throws CairnException as {@code INVALID} if the namespace keeps no change feed
    */
   public Watch<K, V> watch(Watched<K> watched) {
-    return new Watch<>(conduit.aside(), verbs, watched);
+    return new Watch<>(conduit.toOwnUnit(null), verbs, watched);
   }
 
   /**

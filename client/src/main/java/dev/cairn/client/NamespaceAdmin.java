@@ -1,7 +1,6 @@
 package dev.cairn.client;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
-import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Read;
@@ -37,6 +36,11 @@ public final class NamespaceAdmin {
     return info;
   }
 
+  /** {@return the operations on its link to other units} */
+  public UnitAdmin units() {
+    return new UnitAdmin(invoker, info);
+  }
+
   /** {@return what it takes now} */
   public Usage usage() {
     return askEveryShard(info.id(), 0);
@@ -51,7 +55,7 @@ public final class NamespaceAdmin {
     if (options.cache && !info.cache()) {
       throw new IllegalArgumentException("a namespace's engine cannot be changed");
     }
-    NamespaceSetting.check(options.settings, info.cache());
+    options.check(info.cache());
     alter(new Namespaces.Configure(info.id(), options.settings));
   }
 
@@ -72,10 +76,19 @@ public final class NamespaceAdmin {
     alter(new Namespaces.Drop(info.id()));
   }
 
-  private void alter(Namespaces.Alteration alteration) {
+  void alter(Namespaces.Alteration alteration) {
     Tenants after = invoker.cluster().askAny(Namespaces.ALTER, alteration, true);
     if (!after.byId().containsKey(info.id()) && !(alteration instanceof Namespaces.Drop)) {
-      throw CairnException.of(Refusal.NO_NAMESPACE);
+      throw CairnException.of(new Result.Refused(Refusal.NO_NAMESPACE));
+    }
+    NamespaceInfo now = after.byId().get(info.id());
+    if (now != null
+        && (alteration instanceof Namespaces.Drop
+            || (alteration instanceof Namespaces.Clear clear
+                && clear.generation() == now.generation()))) {
+      throw new CairnException(
+          CairnException.Reason.REFUSED,
+          "namespace '" + info.name() + "' is linked to other units; unlink it first");
     }
     try {
       askEveryShard(NamespaceInfo.DEFAULT_ID, after.revision());

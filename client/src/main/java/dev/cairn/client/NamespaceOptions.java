@@ -2,17 +2,19 @@ package dev.cairn.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Settings to give a namespace. Those that are not named stay as they are. Immutable. */
 public final class NamespaceOptions {
   final boolean cache;
   final Map<NamespaceSetting, Long> settings;
 
-  private NamespaceOptions(boolean cache, Map<NamespaceSetting, Long> settings) {
+  NamespaceOptions(boolean cache, Map<NamespaceSetting, Long> settings) {
     NamespaceSetting.check(settings, cache);
     this.cache = cache;
     this.settings = settings;
@@ -101,6 +103,28 @@ public final class NamespaceOptions {
    */
   public NamespaceOptions localCache(boolean on) {
     return with(NamespaceSetting.LOCAL_CACHE, on ? 1 : 0);
+  }
+
+  /**
+   * Ties a cache to a durable namespace, so that any change of a key there, from this unit or
+   * another, removes that key from the cache.
+   *
+   * @param durable that namespace, or null to end the tie
+   * @return the options
+   */
+  public NamespaceOptions tiedTo(@Nullable NamespaceInfo durable) {
+    if (durable != null && durable.cache()) {
+      throw new IllegalArgumentException("a cache can be tied only to an ldb namespace");
+    }
+    return with(NamespaceSetting.TIED_TO, durable == null ? 0 : durable.id());
+  }
+
+  /** Refuses settings that a namespace of that engine cannot have. */
+  void check(boolean isCache) {
+    NamespaceSetting.check(settings, isCache);
+    if (!isCache && settings.getOrDefault(NamespaceSetting.TIED_TO, 0L) != 0) {
+      throw new IllegalArgumentException("only an mdb namespace can be tied to another");
+    }
   }
 
   private NamespaceOptions with(NamespaceSetting setting, long value) {

@@ -1,6 +1,7 @@
 package dev.cairn.client;
 
 import dev.cairn.protocol.data.Command;
+import dev.cairn.protocol.data.Write;
 
 /** One command of a request, through all its attempts. Owned by the I/O thread. */
 final class Operation {
@@ -20,11 +21,22 @@ final class Operation {
 
   boolean resolved;
 
+  /** Whether it is to go to another unit, unless it may have been applied in this one. */
+  boolean withdrawn;
+
+  /** Whether this unit is not to be asked even that, as it has lost the slot by force. */
+  boolean forsaken;
+
   Operation(Request<?> request, int index, long number) {
     this.request = request;
     this.index = index;
     this.command = request.commands.get(index);
     this.slot = command.slot();
     this.number = number;
+  }
+
+  /** Whether it keeps its place among the writes. */
+  boolean isOrdered() {
+    return command instanceof Write || request.isPipelined();
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cairn.protocol.data.Command;
 import dev.cairn.protocol.data.Read;
-import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.Limits;
@@ -42,7 +41,7 @@ final class Request<T> {
   private final int costBytes;
   private int unresolved;
 
-  private @Nullable Refusal refusal;
+  private Result.@Nullable Refused refusal;
   private boolean mayHaveApplied;
 
   Request(List<? extends Command> commands, Function<Result[], T> finish) {
@@ -89,7 +88,7 @@ final class Request<T> {
   boolean resolve(int index, Result result) {
     results[index] = result;
     if (result instanceof Result.Refused refused) {
-      refusal = refused.refusal();
+      refusal = refused;
     } else {
       mayHaveApplied |= commands.get(index) instanceof Write;
     }

@@ -118,6 +118,10 @@ record Verbs<K, V>(Codec<K> keys, Codec<V> values, byte @Nullable [] parent) {
     return found(new Write.Touch(keyBytes(key), ttl.expiry));
   }
 
+  Request<Boolean> invalidate(K key) {
+    return Request.of(new Write.Invalidate(keyBytes(key)), Result.Written.class::isInstance);
+  }
+
   Request<Boolean> hide(K key) {
     return Request.of(new Write.Hide(keyBytes(key)), Result.Written.class::isInstance);
   }

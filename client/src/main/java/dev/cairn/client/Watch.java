@@ -170,9 +170,9 @@ public final class Watch<K, V> implements AutoCloseable {
     if (page.bySlot()) {
       int slot = Slots.of(change.key());
       cursor.advance(asked.first(), slot - 1, page.horizon());
-      cursor.advance(slot, slot, change.version());
+      cursor.advance(slot, slot, change.position());
     } else {
-      cursor.advance(asked.first(), page.nextSlot() - 1, change.version());
+      cursor.advance(asked.first(), page.nextSlot() - 1, change.position());
     }
     return change;
   }

@@ -29,6 +29,7 @@ import dev.cairn.store.holding.Salvage;
 import dev.cairn.store.holding.Stocktake;
 import dev.cairn.store.hot.Heat;
 import dev.cairn.store.limit.Limiter;
+import dev.cairn.store.link.Links;
 import dev.cairn.store.shard.KeptBookmarks;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shard.ShardMachine;
@@ -42,6 +43,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -76,6 +78,7 @@ public final class Store implements AutoCloseable {
   private volatile @Nullable ClusterMap map;
   private long judgedNanos = System.nanoTime();
   private volatile @Nullable Keeper keeper;
+  private volatile @Nullable Links links;
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
   public static void create(Path directory, List<ShardInfo> shards) {
@@ -156,6 +159,11 @@ public final class Store implements AutoCloseable {
         Digests.FETCH, mark -> completedFuture(shard(mark.shard()).digestAt(mark.index())));
   }
 
+  /** Starts to follow other units, once the node's other services are there. */
+  public void link(Services services) {
+    links = new Links(keeper()::shards, () -> requireNonNull(map), services);
+  }
+
   /** Brings the replicas in line with a map that is on disk. Blocks. */
   public void follow(ClusterMap newest) {
     map = newest;
@@ -210,6 +218,7 @@ public final class Store implements AutoCloseable {
   /** To be called once the replicas have stopped. */
   @Override
   public void close() {
+    Optional.ofNullable(links).ifPresent(Links::close);
     List.of(sweeper, judge, readers, writers, digesters, flushers, compactions)
         .forEach(ExecutorService::shutdownNow);
     ldb.close();

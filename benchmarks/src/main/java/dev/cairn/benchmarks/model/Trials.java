@@ -1,4 +1,5 @@
 package dev.cairn.benchmarks.model;
+import dev.cairn.cli.bench.Pace;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;

@@ -12,9 +12,10 @@ import java.util.List;
  * A message on its way through the relay.
  *
  * @param from the node that sent it, counted from 0, or {@link #CLIENT}
+ * @param isBetweenUnits whether its client is a node of another unit
  * @param bytes with the header: length (4), kind (1), call id (4), checksum (4)
  */
-public record Frame(int from, int to, byte[] bytes) {
+public record Frame(int from, int to, byte[] bytes, boolean isBetweenUnits) {
   public static final int CLIENT = -1;
 
   static final int HEADER_BYTES = 13;

@@ -83,7 +83,11 @@ public final class Relay implements AutoCloseable {
   private void connect(Channel caller, int node, Address back) {
     AtomicReference<@Nullable Hello> hello = new AtomicReference<>();
     Pipe replies =
-        new Pipe(caller, rules, uplinks, bytes -> new Frame(node, callerOf(hello.get()), bytes));
+        new Pipe(
+            caller,
+            rules,
+            uplinks,
+            bytes -> new Frame(node, callerOf(hello.get()), bytes, isUnit(hello.get())));
     ChannelFuture connecting =
         new Bootstrap()
             .group(loop)
@@ -102,18 +106,23 @@ public final class Relay implements AutoCloseable {
                       callerOf(
                           hello.updateAndGet(known -> known != null ? known : read(bytes, node))),
                       node,
-                      bytes);
+                      bytes,
+                      isUnit(hello.get()));
           caller.pipeline().addLast(new Pipe(connecting.channel(), rules, uplinks, requests));
           caller.config().setAutoRead(true);
         });
   }
 
   private Hello read(byte[] greeting, int node) {
-    Hello hello = MessageType.of(Hello.class).decode(new Frame(0, 0, greeting).payload());
+    Hello hello = MessageType.of(Hello.class).decode(new Frame(0, 0, greeting, false).payload());
     if (hello.targetNode() != 0) {
       nodesById.put(hello.targetNode(), node);
     }
     return hello;
+  }
+
+  private static boolean isUnit(@Nullable Hello hello) {
+    return hello != null && !hello.callerUnit().isEmpty();
   }
 
   /** A node that has only just joined passes for a client, until another calls it. */

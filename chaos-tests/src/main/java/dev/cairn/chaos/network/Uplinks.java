@@ -8,6 +8,7 @@ import java.util.TreeMap;
 public final class Uplinks {
   private final Map<Integer, Long> sentBytes = new TreeMap<>();
   private final Map<Integer, Long> freeAtNanos = new HashMap<>();
+  private long bytesToUnits;
   private double bytesPerSecond = Double.POSITIVE_INFINITY;
 
   public synchronized void cap(double perSecond) {
@@ -21,6 +22,10 @@ public final class Uplinks {
     return counts;
   }
 
+  public synchronized long bytesToUnits() {
+    return bytesToUnits;
+  }
+
   /** Queues a frame, and says when its last byte will have left. */
   synchronized long send(Frame frame) {
     long nowNanos = System.nanoTime();
@@ -28,6 +33,7 @@ public final class Uplinks {
       return nowNanos;
     }
     sentBytes.merge(frame.from(), (long) frame.bytes().length, Long::sum);
+    bytesToUnits += frame.isBetweenUnits() ? frame.bytes().length : 0;
     long waitNanos = Math.max(0, freeAtNanos.getOrDefault(frame.from(), nowNanos) - nowNanos);
     long doneNanos = nowNanos + waitNanos + (long) (1e9 * frame.bytes().length / bytesPerSecond);
     freeAtNanos.put(frame.from(), doneNanos);

@@ -23,6 +23,7 @@ import dev.cairn.protocol.cluster.ClusterStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     }
     History history = History.read(historyFile);
     findings.addAll(Checkers.check(history));
-    findings.addAll(tooLittleTraffic(plan, history));
+    findings.addAll(tooLittleTraffic(plan.workloads(), plan.duration(), history));
     if (findings.isEmpty()) {
       deleteDisks(directory);
     }
@@ -119,10 +120,11 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
   }
 
   /** A cluster that does nothing breaks no promise, so each workload must write once a second. */
-  static List<Finding> tooLittleTraffic(Plan plan, History history) {
-    long floor = Math.max(1, plan.duration().toSeconds());
+  public static List<Finding> tooLittleTraffic(
+      List<Workload> workloads, Duration duration, History history) {
+    long floor = Math.max(1, duration.toSeconds());
     List<Finding> findings = new ArrayList<>();
-    for (Workload workload : plan.workloads()) {
+    for (Workload workload : workloads) {
       long done =
           history.operations().stream()
               .filter(

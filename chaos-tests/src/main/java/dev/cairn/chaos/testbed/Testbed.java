@@ -39,6 +39,10 @@ import java.util.stream.IntStream;
  */
 public final class Testbed implements AutoCloseable {
   public static final int NOBODY = -1;
+
+  /** For nodes that live for seconds, from which the optimising compiler would only take cores. */
+  public static final List<String> QUICK_START = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1");
+
   private static final long PATIENCE_SECONDS = 90;
 
   private final List<Machine> machines = new ArrayList<>();
@@ -60,6 +64,11 @@ public final class Testbed implements AutoCloseable {
 
   /** Starts a healthy cluster. */
   public Testbed(Path directory, Setup setup) throws IOException, InterruptedException {
+    this(directory, setup, QUICK_START);
+  }
+
+  public Testbed(Path directory, Setup setup, List<String> jvmOptions)
+      throws IOException, InterruptedException {
     int nodes = setup.nodes() + (setup.spare() ? 1 : 0);
     this.vacant = setup.spare() ? setup.nodes() : NOBODY;
     List<Integer> ports = Ports.free(3 * nodes);
@@ -71,8 +80,7 @@ public final class Testbed implements AutoCloseable {
             .ports(ports.subList(0, nodes), ports.subList(nodes, 2 * nodes))
             .founders(setup.nodes())
             .advertised(fronts)
-            // Nodes live for seconds, so the optimising compiler would only take cores from them.
-            .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1")
+            .jvmOptions(jvmOptions.toArray(String[]::new))
             .serverFlags(setup.serverFlags().toArray(String[]::new))
             .classPath(
                 setup.breakage() == null

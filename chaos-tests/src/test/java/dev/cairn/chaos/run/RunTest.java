@@ -85,7 +85,9 @@ class RunTest {
   @Test
   void aRunThatDidNothingDoesNotPass() {
     Plan plan = plan(Workload.SET, Fault.KILL, 3, 60, null);
-    assertThat(Verdict.of(Run.tooLittleTraffic(plan, History.of(List.of()))))
+    assertThat(
+            Verdict.of(
+                Run.tooLittleTraffic(plan.workloads(), plan.duration(), History.of(List.of()))))
         .isEqualTo(Verdict.UNDECIDED);
   }
 

@@ -1,6 +1,7 @@
 package dev.cairn.cli.admin;
 
 import dev.cairn.cli.options.Units;
+import dev.cairn.client.Admin;
 import dev.cairn.client.NamespaceOptions;
 import java.time.Duration;
 import java.util.Objects;
@@ -54,18 +55,28 @@ final class LimitOptions {
       description = "Turn the Java clients' local caches on, or leave it to them.")
   private @Nullable Boolean localCache;
 
+  @Option(
+      names = "--tied-to",
+      paramLabel = "NAME",
+      description = "For a cache: remove each key that changes in that namespace. '' is none.")
+  private @Nullable String tiedTo;
+
   boolean isEmpty() {
-    return Stream.of(quota, maxOps, maxBytes, changes, readOnly, maxStaleness, localCache)
+    return Stream.of(quota, maxOps, maxBytes, changes, readOnly, maxStaleness, localCache, tiedTo)
         .allMatch(Objects::isNull);
   }
 
-  NamespaceOptions addTo(NamespaceOptions start) {
+  NamespaceOptions addTo(NamespaceOptions start, Admin admin) {
     NamespaceOptions options = quota == null ? start : start.quota(quota);
     options = maxOps == null ? options : options.maxOps(maxOps);
     options = maxBytes == null ? options : options.maxBytes(maxBytes);
     options = changes == null ? options : options.changes(changes);
     options = maxStaleness == null ? options : options.maxStaleness(maxStaleness);
     options = localCache == null ? options : options.localCache(localCache);
+    options =
+        tiedTo == null
+            ? options
+            : options.tiedTo(tiedTo.isEmpty() ? null : admin.namespace(tiedTo).info());
     return readOnly == null ? options : options.readOnly(readOnly);
   }
 }

@@ -1,5 +1,7 @@
 package dev.cairn.cli.admin;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
@@ -52,9 +54,11 @@ public final class NamespaceCommand {
           Engine engine,
       @Mixin LimitOptions limits,
       @Mixin ClusterOptions options) {
-    NamespaceOptions settings =
-        limits.addTo(engine == Engine.MDB ? NamespaceOptions.cache() : NamespaceOptions.none());
     try (Cairn cairn = options.connect()) {
+      NamespaceOptions settings =
+          limits.addTo(
+              engine == Engine.MDB ? NamespaceOptions.cache() : NamespaceOptions.none(),
+              cairn.admin());
       if (!cairn.admin().createNamespace(name, settings)) {
         throw new Failure(Exit.CONDITION_NOT_MET, "namespace '" + name + "' already exists");
       }
@@ -75,19 +79,28 @@ public final class NamespaceCommand {
             "CHANGES",
             "STALENESS",
             "LOCAL-CACHE",
+            "TIED-TO",
             "WRITES");
     List<Json> all = new ArrayList<>();
     try (Cairn cairn = options.connect()) {
       boolean reachable = true;
-      for (NamespaceAdmin namespace : cairn.admin().allNamespaces()) {
+      List<NamespaceAdmin> namespaces = cairn.admin().allNamespaces();
+      for (NamespaceAdmin namespace : namespaces) {
+        String tiedTo =
+            namespaces.stream()
+                .map(NamespaceAdmin::info)
+                .filter(other -> other.id() == namespace.info().get(NamespaceSetting.TIED_TO))
+                .map(NamespaceInfo::name)
+                .findAny()
+                .orElse(null);
         NamespaceAdmin.Usage usage = null;
         try {
           usage = reachable ? namespace.usage() : null;
         } catch (CairnException unknown) {
           reachable = unknown.reason() == CairnException.Reason.NO_SUCH_NAMESPACE;
         }
-        addRow(table, namespace.info(), usage);
-        all.add(json(namespace.info(), usage));
+        addRow(table, namespace.info(), usage, tiedTo);
+        all.add(json(namespace.info(), usage).with("tiedTo", tiedTo));
       }
     }
     if (options.json()) {
@@ -106,11 +119,10 @@ public final class NamespaceCommand {
       throw new Failure(
           Exit.BAD_INPUT, "name a setting to change; see 'cairn namespace set --help'");
     }
-    alter(
-        options,
-        name,
-        "changed",
-        namespace -> namespace.set(limits.addTo(NamespaceOptions.none())));
+    try (Cairn cairn = options.connect()) {
+      cairn.admin().namespace(name).set(limits.addTo(NamespaceOptions.none(), cairn.admin()));
+    }
+    done(options, "changed", name);
   }
 
   @Command(name = "clear", description = "Delete all keys of a namespace.")
@@ -150,7 +162,10 @@ public final class NamespaceCommand {
   }
 
   private static void addRow(
-      Table table, NamespaceInfo info, NamespaceAdmin.@Nullable Usage usage) {
+      Table table,
+      NamespaceInfo info,
+      NamespaceAdmin.@Nullable Usage usage,
+      @Nullable String tiedTo) {
     table.add(
         info.name(),
         engine(info),
@@ -161,6 +176,7 @@ public final class NamespaceCommand {
         shown(info, NamespaceSetting.CHANGES, NamespaceCommand::duration),
         shown(info, NamespaceSetting.MAX_STALENESS, NamespaceCommand::duration),
         shown(info, NamespaceSetting.LOCAL_CACHE, on -> "on"),
+        requireNonNullElse(tiedTo, ""),
         info.get(NamespaceSetting.READ_ONLY) == 0 ? "allowed" : "refused");
   }
 

@@ -7,7 +7,7 @@ import java.util.random.RandomGenerator;
  * Derflinger's rejection-inversion: a point is drawn under the continuous curve, and kept if it
  * lies in the part of its rank's strip whose area is that rank's weight.
  */
-final class Zipf implements Popularity {
+public final class Zipf implements Popularity {
   private static final double EXPONENT = 0.99;
 
   /** A prime above any number of keys, so that stepping by it visits each key once. */
@@ -21,7 +21,7 @@ final class Zipf implements Popularity {
   private final int keys;
   private final double lastArea;
 
-  Zipf(int keys) {
+  public Zipf(int keys) {
     this.keys = keys;
     this.lastArea = areaUpTo(keys + 0.5);
   }

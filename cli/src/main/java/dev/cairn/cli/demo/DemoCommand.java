@@ -5,6 +5,9 @@ import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.client.Cairn;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.unit.Linkage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,6 +39,12 @@ public final class DemoCommand implements Callable<Void> {
   private int nodes = 3;
 
   @Option(
+      names = "--units",
+      paramLabel = "N",
+      description = "So many clusters, with the namespace 'default' linked. Default: 1.")
+  private int units = 1;
+
+  @Option(
       names = "--port",
       paramLabel = "PORT",
       description =
@@ -58,13 +67,23 @@ public final class DemoCommand implements Callable<Void> {
     List<Integer> respPorts = ports(RESP_OFFSET);
     Path home =
         dir == null ? Files.createTempDirectory("cairn-demo-") : Files.createDirectories(dir);
-    LocalCluster cluster = LocalCluster.in(home).ports(ports, respPorts).build();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cluster, home), "cairn-stop"));
+    List<LocalCluster> clusters =
+        IntStream.range(0, units)
+            .mapToObj(
+                unit ->
+                    LocalCluster.in(unit == 0 ? home : home.resolve("unit-" + unit))
+                        .ports(
+                            ports.subList(unit * nodes, (unit + 1) * nodes),
+                            respPorts.subList(unit * nodes, (unit + 1) * nodes))
+                        .build())
+            .toList();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(clusters, home), "cairn-stop"));
     try {
-      start(cluster);
-      Guide guide = new Guide(terminal, cluster);
+      start(clusters);
+      Guide guide = new Guide(terminal, clusters);
       guide.welcome(home.toAbsolutePath(), dir == null);
-      IntStream.range(0, nodes).forEach(node -> watch(cluster, node, guide));
+      clusters.forEach(
+          cluster -> IntStream.range(0, nodes).forEach(node -> watch(cluster, node, guide)));
     } catch (RuntimeException e) {
       // After Ctrl-C, nodes that have ended are no news.
       if (!stopping) {
@@ -75,10 +94,15 @@ public final class DemoCommand implements Callable<Void> {
     return null;
   }
 
-  private void start(LocalCluster cluster) {
-    terminal.note("Starting " + Text.count(nodes, "node") + "...");
-    cluster.startAll();
-    cluster.awaitHealthy();
+  private void start(List<LocalCluster> clusters) {
+    terminal.note("Starting " + Text.count((long) nodes * units, "node") + "...");
+    clusters.forEach(LocalCluster::startAll);
+    clusters.forEach(LocalCluster::awaitHealthy);
+    for (LocalCluster other : clusters.subList(1, units)) {
+      try (Cairn cairn = Cairn.connect(clusters.get(0).addresses())) {
+        cairn.admin().namespace(NamespaceInfo.DEFAULT).units().link(other.addresses());
+      }
+    }
   }
 
   private void watch(LocalCluster cluster, int node, Guide guide) {
@@ -88,7 +112,7 @@ public final class DemoCommand implements Callable<Void> {
             .thenRun(
                 () -> {
                   if (!stopping) {
-                    guide.nodeEnded(node);
+                    guide.nodeEnded(cluster, node);
                   }
                 });
   }
@@ -97,10 +121,14 @@ public final class DemoCommand implements Callable<Void> {
     if (nodes < 1 || nodes > MAX_NODES) {
       throw new Failure(Exit.BAD_INPUT, "--nodes lies between 1 and " + MAX_NODES);
     }
-    if (port < 1 || port > MAX_PORT - nodes + 1) {
-      throw new Failure(Exit.BAD_INPUT, "--port lies between 1 and " + (MAX_PORT - nodes + 1));
+    if (units < 1 || units > Linkage.MAX_UNITS) {
+      throw new Failure(Exit.BAD_INPUT, "--units lies between 1 and " + Linkage.MAX_UNITS);
     }
-    List<Integer> ports = IntStream.range(port + offset, port + offset + nodes).boxed().toList();
+    int all = nodes * units;
+    if (port < 1 || port > MAX_PORT - all + 1) {
+      throw new Failure(Exit.BAD_INPUT, "--port lies between 1 and " + (MAX_PORT - all + 1));
+    }
+    List<Integer> ports = IntStream.range(port + offset, port + offset + all).boxed().toList();
     for (int wanted : ports) {
       if (!Ports.isFree(wanted)) {
         throw new Failure(
@@ -110,9 +138,9 @@ public final class DemoCommand implements Callable<Void> {
     return ports;
   }
 
-  private void stop(LocalCluster cluster, Path home) {
+  private void stop(List<LocalCluster> clusters, Path home) {
     stopping = true;
-    cluster.close();
+    clusters.forEach(LocalCluster::close);
     if (dir == null) {
       try (Stream<Path> files = Files.walk(home)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

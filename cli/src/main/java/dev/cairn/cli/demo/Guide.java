@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.terminal.Table;
 import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.protocol.net.Address;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,20 +15,22 @@ final class Guide {
   private final String program = quoted(System.getProperty("cairn.program", "cairn"));
 
   private final Terminal terminal;
-  private final LocalCluster cluster;
+  private final List<LocalCluster> units;
 
-  Guide(Terminal terminal, LocalCluster cluster) {
+  Guide(Terminal terminal, List<LocalCluster> units) {
     this.terminal = terminal;
-    this.cluster = cluster;
+    this.units = units;
   }
 
   void welcome(Path home, boolean temporary) {
     say("Cairn is ready.", "");
     Table nodes = new Table("ADDRESS", "REDIS", "PID", "LOG");
-    for (int node = 0; node < cluster.size(); node++) {
-      nodes.add(
-          cluster.address(node), cluster.resp(node), cluster.pid(node), cluster.logFile(node));
+    for (LocalCluster unit : units) {
+      for (int node = 0; node < unit.size(); node++) {
+        nodes.add(unit.address(node), unit.resp(node), unit.pid(node), unit.logFile(node));
+      }
     }
+    LocalCluster cluster = units.get(0);
     nodes.print(terminal);
 
     say("", "Try this in another terminal:", "");
@@ -38,6 +41,13 @@ final class Guide {
       say("  " + program + " " + command);
     }
     say("  redis-cli -p " + cluster.resp(0).port() + " get greeting");
+    if (units.size() > 1) {
+      Address other = units.get(1).address(0);
+      say(
+          "  " + program + " get greeting --local --cluster " + other,
+          "  " + program + " unit switch default --to " + other,
+          "  " + program + " unit status");
+    }
     if (cluster.size() >= 3) {
       say("  kill -9 " + cluster.pid(cluster.size() - 1) + "    # the other nodes carry on");
     }
@@ -47,7 +57,7 @@ final class Guide {
     terminal.flush();
   }
 
-  void nodeEnded(int node) {
+  void nodeEnded(LocalCluster cluster, int node) {
     String arguments = cluster.arguments(node).stream().map(Guide::quoted).collect(joining(" "));
     terminal.note(
         "The node at "

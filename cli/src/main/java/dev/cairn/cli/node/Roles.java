@@ -102,6 +102,7 @@ final class Roles implements AutoCloseable {
     new Greetings(peers, settings.advertise(), settings.join(), clocks, clock)
         .start(services, timer);
     member.start(services);
+    store.link(services);
     zone = new HotZone(services, settings.listen());
     LOG.info("Node {} of cluster {} is running on {}", self, first.clusterId(), settings.listen());
   }

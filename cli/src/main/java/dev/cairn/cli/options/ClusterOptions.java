@@ -30,7 +30,12 @@ public class ClusterOptions extends CommonOptions {
       names = "--cluster",
       paramLabel = "A,B,C",
       defaultValue = DEFAULT_ADDRESS,
-      description = "Addresses of nodes. Default: " + VARIABLE + ", or " + DEFAULT_ADDRESS + ".")
+      description =
+          "Addresses of nodes; those of further units follow a ';'. Default: "
+              + VARIABLE
+              + ", or "
+              + DEFAULT_ADDRESS
+              + ".")
   private String cluster;
 
   @Option(names = "--output", paramLabel = "table|json", description = "Default: table.")
@@ -44,7 +49,12 @@ public class ClusterOptions extends CommonOptions {
   private @Nullable Duration timeout;
 
   public Cairn connect() {
-    return Cairn.builder().timeout(timeout()).connect(cluster);
+    return connect(cluster);
+  }
+
+  /** Connects to other nodes in the same way. */
+  public Cairn connect(String addresses) {
+    return Cairn.builder().timeout(timeout()).connect(addresses);
   }
 
   public ClusterStatus status() {
@@ -68,8 +78,9 @@ public class ClusterOptions extends CommonOptions {
     return cluster;
   }
 
+  /** Those of the first unit. */
   public List<Address> addresses() {
-    return Address.parseList(cluster);
+    return Address.parseList(cluster.split(";", 2)[0]);
   }
 
   public Duration timeout() {

@@ -11,12 +11,18 @@ public final class DataOptions extends ClusterOptions {
   @Option(names = "--namespace", paramLabel = "NAME", description = "Default: default.")
   private String namespace = NamespaceInfo.DEFAULT;
 
+  @Option(
+      names = "--local",
+      description = "Read this unit's copy of a linked namespace, which may be behind.")
+  private boolean local;
+
   public String namespace() {
     return namespace;
   }
 
   /** The chosen namespace, as raw bytes. */
   public Namespace<byte[], byte[]> open(Cairn cairn) {
-    return cairn.namespace(namespace, Codec.bytes(), Codec.bytes());
+    Namespace<byte[], byte[]> keys = cairn.namespace(namespace, Codec.bytes(), Codec.bytes());
+    return local ? keys.localCopy() : keys;
   }
 }

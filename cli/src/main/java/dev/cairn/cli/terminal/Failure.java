@@ -54,6 +54,10 @@ public final class Failure extends RuntimeException {
       case BUSY -> new Failure(Exit.UNAVAILABLE, cause + "; try again, or raise --timeout");
       case FULL -> new Failure(Exit.UNAVAILABLE, cause + "; delete keys, or make more room");
       case READ_ONLY -> new Failure(Exit.CONDITION_NOT_MET, cause + "; see 'cairn namespace set'");
+      case NOT_HOME ->
+          new Failure(
+              Exit.CONDITION_NOT_MET,
+              cause + "; add that unit to --cluster after a ';', or read with --local");
       case CURSOR_LOST -> new Failure(Exit.NOT_FOUND, cause + "; watch from now, and scan");
       case UNAVAILABLE ->
           new Failure(

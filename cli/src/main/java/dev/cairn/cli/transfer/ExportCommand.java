@@ -73,7 +73,7 @@ public final class ExportCommand implements Runnable {
   }
 
   /** Writes each page while the next is on its way. */
-  private static long copy(Namespace<byte[], byte[]> keys, Terminal target) {
+  public static long copy(Namespace<byte[], byte[]> keys, Terminal target) {
     try (ProgressBar bar = target.progressBesideOutput("Exporting keys", Terminal.UNKNOWN)) {
       Optional<CompletableFuture<Page<byte[], byte[]>>> next =
           Optional.of(keys.async().scan(EVERYTHING));

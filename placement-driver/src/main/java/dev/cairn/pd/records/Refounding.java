@@ -51,7 +51,7 @@ public final class Refounding {
         roster.with(map.withIdentity(map.clusterId(), map.version() + VERSION_GAP)),
         self,
         NUMBER_GAP,
-        adopted);
+        newest(adopted));
   }
 
   /** A cluster of this node alone, which no node of the old one can talk to. */
@@ -71,16 +71,20 @@ public final class Refounding {
             .withIdentity(clusterId, map().version() + VERSION_GAP)
             .withNodes(List.of(node))
             .withShards(shards);
-    return store(new Roster(alone, Map.of(disk, self), roster.lastNode()), self, 0, adopted);
+    return store(
+        new Roster(alone, Map.of(disk, self), roster.lastNode()),
+        self,
+        0,
+        newest(adopted).unlinked());
   }
 
-  private Roster store(Roster from, int self, int gap, Tenants adopted) {
-    // Shards delete the namespaces that these lack, and may have heard of more than the map has.
-    Tenants mapped = from.map().tenants();
-    ClusterMap map =
-        from.map()
-            .withTenants(
-                (adopted.revision() > mapped.revision() ? adopted : mapped).leap(NUMBER_GAP));
+  /** Shards delete the namespaces that these lack, and may have heard of more than the map has. */
+  private Tenants newest(Tenants adopted) {
+    return adopted.revision() > map().tenants().revision() ? adopted : map().tenants();
+  }
+
+  private Roster store(Roster from, int self, int gap, Tenants tenants) {
+    ClusterMap map = from.map().withTenants(tenants.leap(NUMBER_GAP));
     Records records =
         Records.founding(
             from.with(map.withDrivers(map.drivers().refoundedOn(self)).withOperations(List.of())),

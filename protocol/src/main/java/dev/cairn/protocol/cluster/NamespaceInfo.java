@@ -1,8 +1,11 @@
 package dev.cairn.protocol.cluster;
 
+import dev.cairn.protocol.unit.Linkage;
 import io.protostuff.Tag;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A separate key space. Its three numbers come from one sequence, and none is given out twice.
@@ -11,6 +14,7 @@ import java.util.regex.Pattern;
  * @param generation what its keys are stored under, until it is cleared
  * @param feed what its changes are stored under, or 0 if it keeps none
  * @param cache whether its engine is {@code mdb}, the leaders' memory
+ * @param link its part in other units, if it has any
  */
 public record NamespaceInfo(
     @Tag(1) String name,
@@ -18,7 +22,8 @@ public record NamespaceInfo(
     @Tag(3) int generation,
     @Tag(4) int feed,
     @Tag(5) boolean cache,
-    @Tag(6) Map<NamespaceSetting, Long> settings) {
+    @Tag(6) Map<NamespaceSetting, Long> settings,
+    @Tag(7) @Nullable Linkage link) {
   public static final String DEFAULT = "default";
   public static final int DEFAULT_ID = 1;
 
@@ -33,6 +38,22 @@ public record NamespaceInfo(
       throw new IllegalArgumentException(
           "a namespace's name is 1 to 64 letters, digits, '_', '.' or '-', and starts with a letter or digit");
     }
+  }
+
+  /** The numbers under which it stores anything. */
+  public IntStream generations() {
+    return (link == null
+            ? IntStream.of(generation, feed)
+            : IntStream.of(generation, feed, link.journal(), link.stranded(), link.stranded() + 1))
+        .filter(number -> number != 0);
+  }
+
+  public NamespaceInfo storedUnder(int newGeneration, int newFeed) {
+    return new NamespaceInfo(name, id, newGeneration, newFeed, cache, settings, link);
+  }
+
+  NamespaceInfo with(@Nullable Linkage changed) {
+    return new NamespaceInfo(name, id, generation, feed, cache, settings, changed);
   }
 
   /** A setting's value, which is 0 for none. */

@@ -18,7 +18,9 @@ public enum NamespaceSetting {
   MAX_STALENESS,
 
   /** Whether clients are to turn their local cache on for it. */
-  LOCAL_CACHE;
+  LOCAL_CACHE,
+  /** For a cache, the id of the durable namespace in which a change removes the cached key. */
+  TIED_TO;
 
   /** Refuses values that a namespace of that engine cannot have. */
   public static void check(Map<NamespaceSetting, Long> settings, boolean cache) {

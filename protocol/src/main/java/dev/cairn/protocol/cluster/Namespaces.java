@@ -1,6 +1,8 @@
 package dev.cairn.protocol.cluster;
 
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.Map;
@@ -57,6 +59,56 @@ public final class Namespaces {
     @Override
     public Tenants applyTo(Tenants tenants) {
       return tenants.drop(id);
+    }
+  }
+
+  /** Enters a link. The unit that founds it, and keeps its data, is the one at revision 0. */
+  @Variant(4)
+  public record Join(@Tag(2) int id, @Tag(3) int generation, @Tag(4) Linkage link)
+      implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.link(id, generation, link);
+    }
+  }
+
+  /** Takes in what is new in a record of its link. */
+  @Variant(5)
+  public record Merge(@Tag(2) int id, @Tag(3) Linkage told) implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.relink(id, told.id(), link -> link.merge(told));
+    }
+  }
+
+  /** Ends this unit's tenure of some slots, in favour of another unit. */
+  @Variant(6)
+  public record HandOver(
+      @Tag(2) int id,
+      @Tag(3) long linkId,
+      @Tag(4) SlotRange slots,
+      @Tag(5) long epoch,
+      @Tag(6) int to)
+      implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.relink(id, linkId, link -> link.handOver(slots, epoch, to));
+    }
+  }
+
+  /** Deletes what is stranded, unless that has been done since it was stored under that number. */
+  @Variant(7)
+  public record DiscardStranded(@Tag(2) int id, @Tag(3) long linkId, @Tag(4) int stranded)
+      implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.relink(
+          id,
+          linkId,
+          link ->
+              link.stranded() == stranded
+                  ? link.storedUnder(link.journal(), tenants.lastNumber() + 1)
+                  : link);
     }
   }
 

@@ -1,14 +1,17 @@
 package dev.cairn.protocol.cluster;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.cairn.protocol.unit.Linkage;
 import io.protostuff.Tag;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +34,17 @@ public record Tenants(
 
   /** The numbers under which data or changes are stored. */
   public Set<Integer> generations() {
-    return byId.values().stream()
-        .flatMap(namespace -> Stream.of(namespace.generation(), namespace.feed()))
-        .filter(number -> number != 0)
-        .collect(toSet());
+    return byId.values().stream().flatMapToInt(NamespaceInfo::generations).boxed().collect(toSet());
+  }
+
+  public List<NamespaceInfo> linked() {
+    return byId.values().stream().filter(namespace -> namespace.link() != null).toList();
   }
 
   public Tenants create(String name, boolean cache, Map<NamespaceSetting, Long> settings) {
     int id = lastNumber + 1;
-    return with(id, new NamespaceInfo(name, id, id, 0, cache, Map.of()), id).set(id, settings);
+    return with(id, new NamespaceInfo(name, id, id, 0, cache, Map.of(), null), id)
+        .set(id, settings);
   }
 
   /** Changes the settings that are given. */
@@ -55,38 +60,88 @@ public record Tenants(
         .removeIf(
             setting ->
                 setting.getValue() == 0
-                    || (old.cache() && setting.getKey() == NamespaceSetting.CHANGES));
+                    || setting.getKey()
+                        == (old.cache() ? NamespaceSetting.CHANGES : NamespaceSetting.TIED_TO));
     int feed =
         !settings.containsKey(NamespaceSetting.CHANGES)
             ? 0
             : old.feed() != 0 ? old.feed() : lastNumber + 1;
     return with(
         id,
-        new NamespaceInfo(old.name(), id, old.generation(), feed, old.cache(), settings),
+        new NamespaceInfo(
+            old.name(), id, old.generation(), feed, old.cache(), settings, old.link()),
         Math.max(lastNumber, feed));
   }
 
-  /** Empties a namespace, unless it has been emptied since it had that generation. */
+  /**
+   * Empties a namespace, unless it has been emptied since it had that generation, or is copied
+   * between units.
+   */
   public Tenants clear(int id, int generation) {
     NamespaceInfo old = byId.get(id);
-    return old == null || old.generation() != generation
+    return old == null || old.generation() != generation || (old.link() != null && !old.cache())
         ? this
         : with(
             id,
-            new NamespaceInfo(
-                old.name(),
-                id,
-                lastNumber + 1,
-                old.feed() == 0 ? 0 : lastNumber + 2,
-                old.cache(),
-                old.settings()),
+            old.storedUnder(lastNumber + 1, old.feed() == 0 ? 0 : lastNumber + 2),
             lastNumber + 2);
   }
 
   public Tenants drop(int id) {
-    return id == NamespaceInfo.DEFAULT_ID || !byId.containsKey(id)
+    return id == NamespaceInfo.DEFAULT_ID || !byId.containsKey(id) || byId.get(id).link() != null
         ? this
         : with(id, null, lastNumber);
+  }
+
+  /**
+   * Links a namespace that is in no link and has that generation. Any unit but the first starts
+   * empty, and writable.
+   */
+  public Tenants link(int id, int generation, Linkage link) {
+    NamespaceInfo old = byId.get(id);
+    if (old == null
+        || old.generation() != generation
+        || old.link() != null
+        || linked().size() >= Linkage.MAX_NAMESPACES) {
+      return this;
+    }
+    Tenants ready =
+        link.unit(link.self()).revision() == 0
+            ? this
+            : clear(id, generation).set(id, Map.of(NamespaceSetting.READ_ONLY, 0L));
+    return ready.with(
+        id,
+        requireNonNull(ready.byId.get(id))
+            .with(link.storedUnder(ready.lastNumber + 1, ready.lastNumber + 2)),
+        ready.lastNumber + 3);
+  }
+
+  /**
+   * Changes a namespace's link, if it is that one. It ends once this unit has left it, or is alone
+   * in it.
+   */
+  public Tenants relink(int id, long linkId, UnaryOperator<Linkage> change) {
+    NamespaceInfo old = byId.get(id);
+    Linkage link = old == null ? null : old.link();
+    if (old == null || link == null || link.id() != linkId) {
+      return this;
+    }
+    Linkage next = change.apply(link);
+    boolean goesOn =
+        next.numberOf(link.unit(link.self()).clusterId()).equals(Optional.of(link.self()))
+            && !next.others().isEmpty();
+    return next.equals(link)
+        ? this
+        : with(id, old.with(goesOn ? next : null), Math.max(lastNumber, next.stranded() + 1));
+  }
+
+  /** For a cluster that no other unit knows. */
+  public Tenants unlinked() {
+    Tenants alone = this;
+    for (NamespaceInfo namespace : linked()) {
+      alone = alone.with(namespace.id(), namespace.with(null), lastNumber);
+    }
+    return alone;
   }
 
   /** The same namespaces, ahead of any changes that may have been lost. */

@@ -6,10 +6,12 @@ import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.key.SubRange;
 import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
+import dev.cairn.protocol.unit.Ask;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A command that changes nothing. Any may be {@link Result.Refused}. */
@@ -267,6 +269,29 @@ public sealed interface Read extends Command {
     @Override
     public int sizeBytes() {
       return get.sizeBytes();
+    }
+  }
+
+  /** A question about a link. Answered by {@link Result.Link}. It travels alone. */
+  @Variant(9)
+  record Link(@Tag(2) long link, @Tag(3) Ask ask) implements Read {
+    public Link {
+      Objects.checkIndex(ask.slot(), Slots.COUNT);
+    }
+
+    @Override
+    public boolean waits() {
+      return true;
+    }
+
+    @Override
+    public int slot() {
+      return ask.slot();
+    }
+
+    @Override
+    public int sizeBytes() {
+      return 0;
     }
   }
 }

@@ -26,7 +26,10 @@ public enum Refusal {
           + (Limits.MAX_ANSWER_BYTES >> 20)
           + " MiB; ask for less at a time"),
   WORKS_TOO_MUCH("the command would hold or read too much at once; ask for less at a time"),
-  NO_CROSSING("keys cannot pass out of a cache, nor into a cache or a namespace with a quota"),
+  NO_CROSSING(
+      "keys cannot pass out of a cache, nor into a cache or a namespace that is linked or has a quota"),
+  NOT_HOME("this unit is not the key's home"),
+  NOT_COPIED("this unit has yet to copy the key's slot"),
   FAULT("the command met a fault in Cairn, and changed nothing");
 
   private final String message;

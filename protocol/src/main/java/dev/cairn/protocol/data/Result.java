@@ -1,6 +1,8 @@
 package dev.cairn.protocol.data;
 
 import dev.cairn.protocol.key.Limits;
+import dev.cairn.protocol.unit.Answer;
+import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
@@ -38,7 +40,19 @@ public sealed interface Result {
   record Counted(@Tag(2) long value, @Tag(3) boolean applied) implements Result {}
 
   @Variant(6)
-  record Refused(@Tag(2) Refusal refusal) implements Result {}
+  record Refused(@Tag(2) Refusal refusal, @Tag(3) @Nullable String detail) implements Result {
+    public Refused(Refusal refusal) {
+      this(refusal, null);
+    }
+
+    public static Refused notHome(Linkage link, int slot) {
+      return new Refused(Refusal.NOT_HOME, link.whereIs(slot));
+    }
+
+    public String message() {
+      return refusal.message() + (detail == null ? "" : ": " + detail);
+    }
+  }
 
   /** Part of a scan or a range, with no {@code next} after its end. */
   @Variant(7)
@@ -95,6 +109,9 @@ public sealed interface Result {
   /** The key is at the version that the asker holds. */
   @Variant(12)
   record Unchanged() implements Result {}
+
+  @Variant(13)
+  record Link(@Tag(2) Answer answer) implements Result {}
 
   /** One key of a page. Only a collection names its type, and it comes with no value. */
   record Row(@Tag(1) byte[] key, @Tag(2) Found found, @Tag(3) @Nullable KeyType collection) {

@@ -26,7 +26,10 @@ public sealed interface Write extends Command {
 
   /** Whether it can only take data away, and so is allowed on a full disk. */
   default boolean onlyFrees() {
-    return this instanceof Delete || this instanceof DeleteRange || this instanceof Check;
+    return this instanceof Delete
+        || this instanceof Invalidate
+        || this instanceof DeleteRange
+        || this instanceof Check;
   }
 
   /** Whether it changes nothing, and so is allowed in a read-only namespace. */
@@ -251,6 +254,7 @@ public sealed interface Write extends Command {
         bytes += step.sizeBytes();
         if (step instanceof Batch
             || step instanceof Execute
+            || step instanceof Invalidate
             || step instanceof Swap
             || step instanceof Touch
             || step instanceof DeleteRange) {
@@ -359,6 +363,14 @@ public sealed interface Write extends Command {
         bytes += check.sizeBytes() + Limits.WORD_BYTES;
       }
       return bytes;
+    }
+  }
+
+  /** A delete, which in a cache reaches the linked units too. */
+  @Variant(13)
+  record Invalidate(@Tag(2) byte[] key) implements Write {
+    public Invalidate {
+      Limits.checkKey(key);
     }
   }
 }

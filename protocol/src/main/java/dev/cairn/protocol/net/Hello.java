@@ -8,12 +8,14 @@ import io.protostuff.Tag;
  * @param clusterId the cluster that the caller belongs to or expects, or empty for any
  * @param targetNode the node that the caller means to reach, or 0 for any
  * @param callerNode the calling node, or 0 for a client
+ * @param callerUnit the cluster of a node that calls another unit, or else empty
  */
 public record Hello(
     @Tag(1) int protocol,
     @Tag(2) String clusterId,
     @Tag(3) int targetNode,
-    @Tag(4) int callerNode) {
+    @Tag(4) int callerNode,
+    @Tag(5) String callerUnit) {
   static final int PROTOCOL = 1;
   static final Method<Hello, Method.None> METHOD = Method.of(2, Hello.class, Method.None.class);
 
@@ -27,6 +29,15 @@ public record Hello(
   }
 
   public static Hello fromNode(String clusterId, int targetNode, int callerNode) {
-    return new Hello(PROTOCOL, clusterId, targetNode, callerNode);
+    return new Hello(PROTOCOL, clusterId, targetNode, callerNode, "");
+  }
+
+  public static Hello fromUnit(String clusterId, String callerUnit) {
+    return new Hello(PROTOCOL, clusterId, 0, 0, callerUnit);
+  }
+
+  /** From the same caller, which now knows its cluster. */
+  public Hello to(String cluster) {
+    return new Hello(protocol, cluster, targetNode, callerNode, callerUnit);
   }
 }

@@ -29,6 +29,7 @@ public final class Backend {
   public final Waits waits;
 
   private final Map<Integer, Database> databases = new HashMap<>();
+  private final Map<Integer, Database> localCopies = new HashMap<>();
   private final Gateway gateway;
   private final EventLoop loop;
   private final Executor background;
@@ -76,6 +77,15 @@ public final class Backend {
             .thenApply(id -> open(name, id));
   }
 
+  /** The same database, with reads of this unit's own copy or with those of the home alone. */
+  public Database withReads(Database database, boolean local) {
+    return local
+        ? localCopies.computeIfAbsent(
+            database.id,
+            id -> new Database(database.name, id, true, () -> gateway.openLocalCopy(id)))
+        : open(database.name, database.id);
+  }
+
   /** Empties those of some namespaces that exist. */
   public CompletableFuture<?> clear(Set<String> names) {
     return administer(
@@ -98,7 +108,8 @@ public final class Backend {
   }
 
   private Database open(String name, int id) {
-    return databases.computeIfAbsent(id, any -> new Database(name, id, gateway));
+    return databases.computeIfAbsent(
+        id, any -> new Database(name, id, false, () -> gateway.open(id)));
   }
 
   private <T> CompletableFuture<T> administer(Function<Admin, T> call) {

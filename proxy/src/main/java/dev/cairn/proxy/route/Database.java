@@ -12,11 +12,13 @@ import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** A namespace, as the connections of one event loop share it. Owned by that loop. */
 public final class Database {
   public final String name;
   public final int id;
+  final boolean isLocalCopy;
 
   final Gateway.Route route;
 
@@ -26,11 +28,12 @@ public final class Database {
   /** For scans, which would hold up every connection's reads. */
   private final Gateway.Route aside;
 
-  Database(String name, int id, Gateway gateway) {
+  Database(String name, int id, boolean isLocalCopy, Supplier<Gateway.Route> routes) {
     this.name = name;
     this.id = id;
-    this.route = gateway.open(id);
-    this.aside = gateway.open(id);
+    this.isLocalCopy = isLocalCopy;
+    this.route = routes.get();
+    this.aside = routes.get();
   }
 
   /** The read or write that carries a statement. The two most common need no interpreting. */
@@ -62,7 +65,7 @@ public final class Database {
           public void accept(Result result) {
             notice(result);
             if (result instanceof Result.Refused refused) {
-              asked.completeExceptionally(new Mistake(Replies.error(refused.refusal())));
+              asked.completeExceptionally(new Mistake(Replies.error(refused)));
             } else {
               asked.complete(result);
             }

@@ -117,7 +117,7 @@ public final class FanOut {
 
   private void gather(int index, Result result) {
     if (result instanceof Result.Refused refused && !Replies.isWrongType(refused.refusal())) {
-      end(Replies.error(refused.refusal()));
+      end(Replies.error(refused));
     } else if (verb == Verb.MGET) {
       valueBytes += result.sizeBytes() + Limits.WORD_BYTES;
       boolean fits = valueBytes <= Limits.MAX_ANSWER_BYTES;

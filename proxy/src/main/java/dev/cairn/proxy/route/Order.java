@@ -103,6 +103,7 @@ public final class Order {
 
   private Read.@Nullable Get copied(Part part) {
     return part.command instanceof Read.Get get
+            && !part.database.isLocalCopy
             && part.database.route.goesByCopy(get)
             && copiesWillDo.getAsBoolean()
         ? get

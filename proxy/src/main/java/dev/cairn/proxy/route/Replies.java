@@ -23,7 +23,7 @@ public final class Replies {
     } else if (result instanceof Result.Written) {
       return OK;
     } else if (result instanceof Result.Refused refused) {
-      return error(error(refused.refusal()));
+      return error(error(refused));
     }
     RespWriter out = new RespWriter(resp3);
     out.bulk(result instanceof Result.Found found ? found.value() : null);
@@ -51,14 +51,21 @@ public final class Replies {
   }
 
   static String error(Refusal refusal) {
+    return error(new Result.Refused(refusal));
+  }
+
+  static String error(Result.Refused refused) {
+    Refusal refusal = refused.refusal();
     return isWrongType(refusal)
         ? Mistake.wrongType().getMessage()
         : switch (refusal) {
               case NO_ROOM, OVER_QUOTA -> "OOM ";
               case READ_ONLY -> "READONLY ";
+              case NOT_HOME -> "NOTHOME ";
+              case NOT_COPIED -> "UNAVAILABLE ";
               default -> "ERR ";
             }
-            + refusal.message();
+            + refused.message();
   }
 
   static String error(Throwable failure) {

@@ -70,7 +70,7 @@ record Answers(Backend backend, Server server, Caller caller) {
       case CONFIG -> Server.config(in, out);
       case INFO -> server.info(in, out);
       case TIME -> Server.time(out);
-      case READONLY -> throw Mistake.of("This instance has cluster support disabled");
+
       case UNWATCH -> out.ok();
       default -> throw new IllegalStateException(command + " is the session's own");
     }

@@ -25,6 +25,7 @@ enum Local implements Signature {
   PING(CONNECTION, -1),
   QUIT(CONNECTION, -1),
   READONLY(CONNECTION, 1),
+  READWRITE(CONNECTION, 1),
   RESET(CONNECTION, 1),
   SELECT(CONNECTION, 2),
   COMMAND(SERVER, -1),
@@ -56,7 +57,7 @@ enum Local implements Signature {
   /** Whether it is on a namespace as a whole, and so has no place in one slot's transaction. */
   boolean spansSlots() {
     return switch (this) {
-      case KEYS, RANDOMKEY, SELECT, DBSIZE, FLUSHALL, FLUSHDB -> true;
+      case KEYS, RANDOMKEY, SELECT, READONLY, READWRITE, DBSIZE, FLUSHALL, FLUSHDB -> true;
       default -> false;
     };
   }

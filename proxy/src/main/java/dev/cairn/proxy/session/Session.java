@@ -46,6 +46,7 @@ public final class Session implements Interpreter {
   private Database database;
   private Transaction transaction = new Transaction();
   private @Nullable BlockingPop blocked;
+  private boolean localReads;
   private boolean alone;
   private boolean hungUp;
 
@@ -139,9 +140,17 @@ public final class Session implements Interpreter {
                       .find(arguments.get(0))
                       .thenApply(
                           found -> {
-                            database = found;
+                            database = backend.withReads(found, localReads);
                             return Replies.OK;
                           }));
+      case READONLY, READWRITE ->
+          alone(
+              reply,
+              () -> {
+                localReads = command == Local.READONLY;
+                database = backend.withReads(database, localReads);
+                return completedFuture(Replies.OK);
+              });
       case KEYS, RANDOMKEY, DBSIZE, FLUSHALL, FLUSHDB ->
           alone(
               reply, () -> answers.onNamespace(command, new Arguments(arguments), database, reply));
@@ -264,6 +273,7 @@ public final class Session implements Interpreter {
 
   private byte[] reset() {
     caller.reset();
+    localReads = false;
     transaction = new Transaction();
     database = backend.defaultDatabase();
     return RespWriter.encode(false, out -> out.status("RESET"));

@@ -28,6 +28,7 @@ import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
 import dev.cairn.store.verb.Bookmarks;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -71,6 +72,7 @@ public final class CacheSpace {
             nowMillis,
             ShardState.firstVersionAt(nowMillis + 1),
             shard.tenants(),
+            Map.of(),
             Map.of());
   }
 
@@ -121,6 +123,16 @@ public final class CacheSpace {
     return Garbage.isPlenty(sweep) || isOverQuota();
   }
 
+  /** Removes the keys that have the names of some items, of any generation. */
+  synchronized void remove(Collection<Key> items) {
+    sweepAway(items.stream().map(item -> Kind.under(tenant().generation(), item)).toList());
+  }
+
+  /** Removes every key. Writes that are under way go on as if it had only missed. */
+  synchronized void empty() {
+    drop(own.info().slots());
+  }
+
   /**
    * Takes the shard's slots and settings, unless the caller's are older than an earlier caller's.
    */
@@ -138,7 +150,8 @@ public final class CacheSpace {
             Math.max(own.timeMillis(), nowMillis),
             own.lastVersion(),
             tenants,
-            own.accounts());
+            own.accounts(),
+            Map.of());
   }
 
   /** With all that they leave behind, as no later sweep looks at those slots. */

@@ -1,12 +1,18 @@
 package dev.cairn.store.cache;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.NamespaceSetting;
+import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.engine.Key;
-import java.util.HashMap;
+import dev.cairn.store.engine.Kind;
+import dev.cairn.store.engine.Span;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The cache namespaces of one shard, which last while its replica leads in one term. Thread-safe.
  */
 public final class Caches {
-  private final Map<Integer, CacheSpace> byGeneration = new HashMap<>();
+  private final Map<Integer, CacheSpace> byGeneration = new ConcurrentHashMap<>();
   private final AtomicInteger onNode;
   private final Consumer<Set<Key>> onChange;
   private long term;
@@ -56,6 +62,32 @@ public final class Caches {
    */
   public synchronized void clear() {
     drop(generation -> true);
+  }
+
+  /** Removes from one cache the keys that have the names of some items. */
+  public void remove(int generation, Collection<Key> items) {
+    Optional.ofNullable(byGeneration.get(generation)).ifPresent(cache -> cache.remove(items));
+  }
+
+  public void empty(int generation) {
+    Optional.ofNullable(byGeneration.get(generation)).ifPresent(CacheSpace::empty);
+  }
+
+  /** Removes from each cache that is tied to a namespace what an entry has changed in that. */
+  public void follow(ShardState before, Applied applied) {
+    for (NamespaceInfo cache :
+        byGeneration.isEmpty() ? List.<NamespaceInfo>of() : before.tenants().byId().values()) {
+      NamespaceInfo followed =
+          cache.cache() ? before.tenant((int) cache.get(NamespaceSetting.TIED_TO)) : null;
+      if (followed != null) {
+        Predicate<Key> isItem =
+            key -> Kind.ITEM.has(key) && Kind.generation(key) == followed.generation();
+        remove(cache.generation(), applied.changes().keySet().stream().filter(isItem).toList());
+        if (applied.cleared().stream().map(Span::from).anyMatch(isItem)) {
+          empty(cache.generation());
+        }
+      }
+    }
   }
 
   /**

@@ -1,5 +1,8 @@
 package dev.cairn.store.command;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
+
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a log entry leads to.
  *
- * @param replies one for each batch in the entry
+ * @param replies one for each batch in the entry, or for a patch that took effect
  * @param changes to the stored keys, where an empty value deletes
  * @param cleared what else is to be deleted
  * @param child the shard that it splits off, if it does
@@ -47,8 +50,17 @@ public record Applied(
     if (step instanceof Step.Batches entry) {
       return batches(entry, state, stored);
     } else if (step instanceof Step.Sweep sweep) {
-      return new Applied(
-          Sweeping.apply(sweep, state, stored), List.of(), stored.changes(), List.of(), null);
+      return changed(
+          Journal.recordChanges(Sweeping.apply(sweep, state, stored), stored), List.of(), stored);
+    } else if (step instanceof Step.Patch patch) {
+      ShardState patched = Patching.apply(patch, state, stored);
+      return patched == null
+          ? only(state)
+          : changed(patched, List.of(Reply.Served.of(List.of(), state.timeMillis())), stored);
+    } else if (step instanceof Step.Invalidate invalidate) {
+      return changed(Journal.recordInvalidations(invalidate, state, stored), List.of(), stored);
+    } else if (step instanceof Step.Trim trim) {
+      return trim(trim, state);
     } else if (step instanceof Step.Enrol enrol) {
       return only(state.as(state.info().with(state.info().members().after(enrol.members()))));
     } else if (step instanceof Step.Split split) {
@@ -64,6 +76,26 @@ public record Applied(
     return new Applied(state, List.of(), Map.of(), List.of(), null);
   }
 
+  private static Applied changed(ShardState state, List<Reply> replies, Overlay stored) {
+    return new Applied(state, replies, stored.changes(), List.of(), null);
+  }
+
+  private static Applied trim(Step.Trim trim, ShardState state) {
+    NamespaceInfo tenant = state.tenant(trim.namespace());
+    Custody custody = state.custody(trim.namespace());
+    if (tenant == null
+        || custody == null
+        || requireNonNull(tenant.link()).journal() != trim.journal()) {
+      return only(state);
+    }
+    return new Applied(
+        state.with(tenant.id(), custody.with(custody.journal().trimmed(trim))),
+        List.of(),
+        Map.of(),
+        List.of(new Span(state.recordAfter(tenant, 0), state.recordAfter(tenant, trim.last()))),
+        null);
+  }
+
   private static Applied batches(Step.Batches entry, ShardState before, Overlay stored) {
     Retries retries = new Retries(stored, before.info().id(), before.timeMillis());
     List<Reply> replies = new ArrayList<>();
@@ -77,6 +109,7 @@ public record Applied(
       } else if (tenant == null) {
         replies.add(retries.applyOnce(batch, write -> new Result.Refused(Refusal.NO_NAMESPACE)));
       } else {
+        Custody custody = state.custody(tenant.id());
         boolean readOnly = tenant.get(NamespaceSetting.READ_ONLY) != 0;
         Keyspace keys =
             new Keyspace(
@@ -85,15 +118,17 @@ public record Applied(
             retries.applyOnce(
                 batch,
                 write ->
-                    readOnly && !write.onlyReads()
-                        ? new Result.Refused(Refusal.READ_ONLY)
-                        : entry.noRoom() && !write.onlyFrees()
-                            ? new Result.Refused(Refusal.NO_ROOM)
-                            : Commands.apply(write, keys)));
+                    custody != null && !custody.isOpen(write.slot())
+                        ? Result.Refused.notHome(requireNonNull(tenant.link()), write.slot())
+                        : readOnly && !write.onlyReads()
+                            ? new Result.Refused(Refusal.READ_ONLY)
+                            : entry.noRoom() && !write.onlyFrees()
+                                ? new Result.Refused(Refusal.NO_ROOM)
+                                : Commands.apply(write, keys)));
         state = keys.state();
       }
     }
-    return new Applied(state, replies, stored.changes(), List.of(), null);
+    return changed(Journal.recordChanges(state, stored), replies, stored);
   }
 
   /** Both halves keep the replicas, the time and the sequence of versions. */
@@ -109,8 +144,7 @@ public record Applied(
     Members members = whole.members().settle(whole.members().voters());
     var lower = new ShardInfo(whole.id(), new SlotRange(slots.first(), order.slot() - 1), members);
     var upper = new ShardInfo(order.child(), new SlotRange(order.slot(), slots.last()), members);
-    return new Applied(
-        state.as(lower), List.of(), Map.of(), List.of(), state.as(upper).at(ShardState.FOUNDED));
+    return new Applied(state.as(lower), List.of(), Map.of(), List.of(), state.child(upper));
   }
 
   private static Applied adopt(Tenants next, ShardState state) {
@@ -119,8 +153,9 @@ public record Applied(
     List<Span> cleared =
         ended.stream()
             .flatMap(generation -> Layout.spans(state.info().slots(), generation).stream())
-            .toList();
-    return new Applied(state.adopting(next), List.of(), Map.of(), cleared, null);
+            .collect(toCollection(ArrayList::new));
+    return new Applied(
+        Succession.adopt(state, state.adopting(next), cleared), List.of(), Map.of(), cleared, null);
   }
 
   private static ShardState recount(Step.Recount recount, ShardState state) {

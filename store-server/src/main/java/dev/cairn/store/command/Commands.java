@@ -73,6 +73,8 @@ final class Commands {
           : conflict(cell);
     } else if (write instanceof Write.Delete delete) {
       return meets(cell, delete.expectedVersion()) ? delete(cell) : conflict(cell);
+    } else if (write instanceof Write.Invalidate) {
+      return delete(cell);
     } else if (write instanceof Write.Expire expire) {
       return cell.live() == null ? MISSING : cell.renew(expire.expiry());
     } else if (write instanceof Write.Add add) {

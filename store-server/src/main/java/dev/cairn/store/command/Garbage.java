@@ -55,7 +55,12 @@ public final class Garbage {
                       tenant.feed(),
                       ShardState.firstVersionAt(
                           Math.max(0, nowMillis - tenant.get(NamespaceSetting.CHANGES)))));
-      found.addAll(walk(Kind.EXPIRY, state, stored, key -> Layout.number(key) <= nowMillis));
+      found.addAll(
+          walk(
+              Kind.EXPIRY,
+              state,
+              stored,
+              key -> Layout.number(key) <= nowMillis && state.mayChange(key)));
       found.addAll(
           walk(
               Kind.CHANGE,
@@ -72,7 +77,7 @@ public final class Garbage {
   /** Elements of collections that have ended, and the marker of each that they are the last of. */
   public List<Key> orphans(ShardState state, Ordered stored) {
     List<Key> found = new ArrayList<>();
-    for (Key marker : walk(Kind.GARBAGE, state, stored, key -> true)) {
+    for (Key marker : walk(Kind.GARBAGE, state, stored, state::mayChange)) {
       Span elements =
           Layout.elements(
               Kind.generation(marker), Kind.slot(marker), Layout.number(marker), SubRange.ALL);

@@ -34,7 +34,7 @@ public record Item(byte[] stored) {
     return stored[0] == STRING ? new Item(stored).expiresAtMillis() : 0;
   }
 
-  static Item string(byte[] value, long version, long expiresAtMillis) {
+  public static Item string(byte[] value, long version, long expiresAtMillis) {
     return new Item(header(STRING, version, expiresAtMillis, value.length).put(value).array());
   }
 
@@ -85,7 +85,7 @@ public record Item(byte[] stored) {
     return stored[0] > HIDDEN;
   }
 
-  boolean isHidden() {
+  public boolean isHidden() {
     return stored[0] == HIDDEN;
   }
 

@@ -45,6 +45,30 @@ public final class KeyCell extends Cell {
     return next;
   }
 
+  /**
+   * Counts and announces what another unit has stored by {@code version}, before it is stored here.
+   */
+  void expect(@Nullable Item next, long version) {
+    Item old = stored();
+    keys.charge(bytes(next) - bytes(old), entries(next) - entries(old));
+    keys.addLooseEnds(Long.signum(life(next)) - Long.signum(life(old)));
+    if (next != null && !next.isHidden()) {
+      keys.announce(
+          next.isCollection() ? KeyChange.Kind.CHANGE : KeyChange.Kind.PUT,
+          this,
+          next.version(),
+          next,
+          keys.nextVersion());
+    } else if (old != null && !old.isHidden()) {
+      keys.announce(
+          old.isExpiredAt(keys.timeMillis()) ? KeyChange.Kind.EXPIRE : KeyChange.Kind.DELETE,
+          this,
+          version,
+          null,
+          keys.nextVersion());
+    }
+  }
+
   /** Deletes a live key that leaves no garbage, as its elements are gone or go on under another. */
   public void depart() {
     long version = keys.nextVersion();

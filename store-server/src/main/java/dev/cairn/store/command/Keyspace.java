@@ -8,6 +8,7 @@ import dev.cairn.protocol.data.KeyChange;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.store.engine.Engine;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
@@ -127,7 +128,7 @@ public final class Keyspace {
       return work.apply(this);
     } else if (other == null) {
       throw new Refused(Refusal.NO_NAMESPACE);
-    } else if (tenant.cache() || other.isCounted()) {
+    } else if (tenant.cache() || other.isCounted() || other.link() != null) {
       throw new Refused(Refusal.NO_CROSSING);
     } else if (other.get(NamespaceSetting.READ_ONLY) != 0) {
       throw new Refused(Refusal.READ_ONLY);
@@ -171,7 +172,11 @@ public final class Keyspace {
   }
 
   long nextVersion() {
-    lastVersion = Math.max(lastVersion + 1, ShardState.firstVersionAt(timeMillis()));
+    lastVersion = before.nextVersion(lastVersion);
+    if (tenant.link() != null) {
+      // Two units that both take themselves for a key's home never give out the same version.
+      lastVersion += Math.floorMod(tenant.link().self() - lastVersion, Linkage.MAX_UNITS);
+    }
     return lastVersion;
   }
 
@@ -211,6 +216,11 @@ public final class Keyspace {
 
   /** Adds to the change feed, if there is one. {@code item} is what the cell now holds. */
   void announce(KeyChange.Kind kind, Cell cell, long version, @Nullable Item item) {
+    announce(kind, cell, version, item, 0);
+  }
+
+  /** Likewise, with an {@code arrival} other than 0 for a change from another unit. */
+  void announce(KeyChange.Kind kind, Cell cell, long version, @Nullable Item item, long arrival) {
     if (tenant.feed() != 0) {
       byte[] value = kind == KeyChange.Kind.PUT ? requireNonNull(item).value() : null;
       var change =
@@ -220,8 +230,11 @@ public final class Keyspace {
               cell.subKey(),
               value,
               version,
-              item == null ? 0 : item.expiresAtMillis());
-      stored.put(Layout.change(tenant.feed(), cell.slot, version), KeyChange.TYPE.encode(change));
+              item == null ? 0 : item.expiresAtMillis(),
+              arrival);
+      stored.put(
+          Layout.change(tenant.feed(), cell.slot, change.position()),
+          KeyChange.TYPE.encode(change));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.data.Position;
 import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
@@ -77,6 +78,11 @@ public final class Reading {
   }
 
   public Result answer(Read read, Engine engine) {
+    return answer(read, engine, Slots.COUNT - 1);
+  }
+
+  /** A scan ends its page at {@code lastSlot}, as it would at the end of the shard. */
+  public Result answer(Read read, Engine engine, int lastSlot) {
     try {
       if ((read instanceof Read.Shared shared ? shared.get() : read) instanceof Read.Get get) {
         return get.subKey() == null
@@ -85,12 +91,13 @@ public final class Reading {
       } else if (read instanceof Read.Await await) {
         return await(await, engine);
       } else if (read instanceof Read.Scan scan) {
-        return engine.look(stored -> scan(scan, stored));
+        return engine.look(stored -> scan(scan, stored, lastSlot));
       } else if (read instanceof Read.Range range) {
         return engine.look(stored -> range(range, stored));
       }
-      Read.Query query = (Read.Query) read;
-      return atOneMoment(query.statement().keys(), engine, view -> run(query, view));
+      return read instanceof Read.Query query
+          ? atOneMoment(query.statement().keys(), engine, view -> run(query, view, lastSlot))
+          : new Result.Refused(Refusal.FAULT);
     } catch (Refused refused) {
       return new Result.Refused(refused.refusal);
     }
@@ -121,8 +128,8 @@ public final class Reading {
                     generation, get.slot(), collection.life(), requireNonNull(get.subKey()))));
   }
 
-  private Result scan(Read.Scan scan, Ordered stored) {
-    SlotRange slots = state.info().slots();
+  private Result scan(Read.Scan scan, Ordered stored, int lastSlot) {
+    SlotRange slots = state.info().slots().upTo(lastSlot);
     Rows rows = new Rows(scan.limit());
     Position stop =
         stored.read(Kind.ITEM.in(generation, slots), cursor -> fill(rows, scan, cursor));
@@ -200,8 +207,8 @@ public final class Reading {
     return engine.look(stored -> read.apply(Engine.of(stored)));
   }
 
-  private Result run(Read.Query query, Engine engine) {
-    Keyspace keys = Keyspace.toRead(engine, state, tenant, clockMillis);
+  private Result run(Read.Query query, Engine engine, int lastSlot) {
+    Keyspace keys = Keyspace.toRead(engine, state.upTo(lastSlot), tenant, clockMillis);
     try {
       return Execution.of(List.of(query.statement()), query.resp3(), query.slot(), keys, bookmarks);
     } catch (Refused refused) {

@@ -5,6 +5,7 @@ import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.unit.Mark;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
@@ -62,7 +63,7 @@ public sealed interface Step {
 
   /** The namespaces have changed. What was stored under a generation that has ended is deleted. */
   @Variant(7)
-  record Adopt(@Tag(2) Tenants tenants) implements Step {}
+  record Adopt(@Tag(2) Tenants tenants, @Tag(3) long timeMillis) implements Step {}
 
   /** What an account was found to lack, when the shard had these slots and this revision. */
   @Variant(8)
@@ -72,5 +73,41 @@ public sealed interface Step {
       @Tag(4) long revision,
       @Tag(5) long bytes,
       @Tag(6) long entries)
+      implements Step {}
+
+  /**
+   * What has come from another unit, with the marks that it leads to. See {@link Patching}.
+   *
+   * @param journal that of the link which it was fetched for
+   * @param generation what the pairs go under: the namespace's own, or one for what is stranded
+   */
+  @Variant(9)
+  record Patch(
+      @Tag(2) long timeMillis,
+      @Tag(3) int namespace,
+      @Tag(4) int journal,
+      @Tag(5) SlotRange slots,
+      @Tag(6) Map<Integer, Mark> expected,
+      @Tag(7) Map<Integer, Mark> marks,
+      @Tag(8) int generation,
+      @Tag(9) byte[] pairs)
+      implements Step {}
+
+  /**
+   * A journal keeps only what follows the record {@code last}. The first of that has this offset
+   * and time.
+   */
+  @Variant(10)
+  record Trim(
+      @Tag(2) int namespace,
+      @Tag(3) int journal,
+      @Tag(4) long last,
+      @Tag(5) long offset,
+      @Tag(6) long oldestMillis)
+      implements Step {}
+
+  /** Keys of a linked cache that the other units are to remove. */
+  @Variant(11)
+  record Invalidate(@Tag(2) long timeMillis, @Tag(3) int namespace, @Tag(4) List<byte[]> keys)
       implements Step {}
 }

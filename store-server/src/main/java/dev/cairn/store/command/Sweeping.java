@@ -28,7 +28,7 @@ final class Sweeping {
       Key key = new Key(bytes);
       if (Layout.isOfShard(key)) {
         retries.reclaim(Layout.client(key));
-      } else if (Layout.belongsTo(before.info(), key)) {
+      } else if (Layout.belongsTo(before.info(), key) && before.mayChange(key)) {
         byGeneration.computeIfAbsent(Kind.generation(key), any -> new ArrayList<>()).add(key);
       }
     }

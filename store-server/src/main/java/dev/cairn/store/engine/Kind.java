@@ -2,8 +2,10 @@ package dev.cairn.store.engine;
 
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.unit.Spot;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -16,8 +18,12 @@ public enum Kind {
   ITEM('d'),
   ELEMENT('e'),
   GARBAGE('g'),
+  JOURNAL('j'),
   OWNER('o'),
   EXPIRY('x');
+
+  /** The kinds that make up a namespace's data, and are the same in every unit. */
+  public static final List<Kind> DATA = List.of(ITEM, ELEMENT, GARBAGE, OWNER, EXPIRY);
 
   static final int PREFIX_BYTES = 7;
 
@@ -33,6 +39,32 @@ public enum Kind {
 
   public static int slot(Key key) {
     return ByteBuffer.wrap(key.bytes()).getChar(1 + Integer.BYTES);
+  }
+
+  public static boolean isData(Key key) {
+    return !Layout.isOfShard(key) && !CHANGE.has(key) && !JOURNAL.has(key);
+  }
+
+  /** The same key in another generation. */
+  public static Key under(int generation, Key key) {
+    return generation(key) == generation
+        ? key
+        : new Key(ByteBuffer.wrap(key.bytes().clone()).putInt(1, generation).array());
+  }
+
+  public static Spot spot(Key key) {
+    byte[] tail = Arrays.copyOfRange(key.bytes(), PREFIX_BYTES - 1, key.bytes().length);
+    tail[0] = key.bytes()[0];
+    return new Spot(slot(key), tail);
+  }
+
+  /** Where the keys of this kind begin that are at a spot or after it. */
+  public Key at(int generation, Spot spot) {
+    byte[] tail = spot.tail();
+    return !spot.isStart() && tail[0] == code
+        ? new Key(
+            prefix(generation, spot.slot(), tail.length - 1).put(tail, 1, tail.length - 1).array())
+        : start(generation, spot.isStart() || tail[0] < code ? spot.slot() : spot.slot() + 1);
   }
 
   public boolean has(Key key) {

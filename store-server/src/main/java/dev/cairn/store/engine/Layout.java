@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * 'd' generation(4) slot(2) key                             an item
  * 'e' generation(4) slot(2) life(8) sub-key                 a hash's field, or by id(8) a tree's node
  * 'g' generation(4) slot(2) life(8)                         a collection whose elements are garbage
+ * 'j' journal(4) first slot(2) previous record(8)           a record of a shard's journal
  * 'o' generation(4) slot(2) life(8)                         the key of a hash with expiring fields
  * 's' shard(4) 0                                            a shard's state
  * 's' shard(4) 1 client(8)                                  a client's last results
@@ -76,6 +77,10 @@ public final class Layout {
 
   public static Key change(int feed, int slot, long version) {
     return numbered(Kind.CHANGE, feed, slot, version, Overlay.ABSENT);
+  }
+
+  public static Key record(int journal, int firstSlot, long previous) {
+    return numbered(Kind.JOURNAL, journal, firstSlot, previous, Overlay.ABSENT);
   }
 
   /** The entry of the expiry index for an item or an element. */

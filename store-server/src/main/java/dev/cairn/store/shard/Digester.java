@@ -3,16 +3,14 @@ package dev.cairn.store.shard;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.wire.Sha256;
 import dev.cairn.store.command.Item;
-import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Kind;
+import dev.cairn.store.engine.Pairs;
 import dev.cairn.store.storage.Contents;
 import dev.cairn.store.storage.ShardData;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -57,28 +55,19 @@ public final class Digester {
 
   private static Digests.Digest digest(Contents contents, long timeMillis) {
     try (contents) {
-      MessageDigest sha = MessageDigest.getInstance("SHA-256");
+      MessageDigest sha = Sha256.create();
       long keys = 0;
-      for (List<Contents.Pair> pairs = contents.nextPairs();
-          !pairs.isEmpty();
-          pairs = contents.nextPairs()) {
-        for (Contents.Pair pair : pairs) {
-          sha.update(
-              ByteBuffer.allocate(Long.BYTES)
-                  .putInt(pair.key().length)
-                  .putInt(pair.value().length)
-                  .array());
-          sha.update(pair.key());
-          sha.update(pair.value());
-          if (Kind.ITEM.has(new Key(pair.key()))
-              && !new Item(pair.value()).isExpiredAt(timeMillis)) {
-            keys++;
-          }
-        }
+      for (var pairs = contents.nextPairs(); !pairs.isEmpty(); pairs = contents.nextPairs()) {
+        sha.update(Pairs.pack(pairs));
+        keys +=
+            pairs.stream()
+                .filter(
+                    pair ->
+                        Kind.ITEM.has(pair.getKey())
+                            && !new Item(pair.getValue()).isExpiredAt(timeMillis))
+                .count();
       }
       return new Digests.Digest(HexFormat.of().formatHex(sha.digest()), keys);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
     }
   }
 }

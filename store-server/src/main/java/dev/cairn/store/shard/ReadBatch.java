@@ -32,18 +32,20 @@ final class ReadBatch {
   private final ShardState state;
   private final NamespaceInfo tenant;
   private final Reading reading;
+  private final Sight sight;
 
   ReadBatch(
       List<Read> reads,
       ShardData data,
       ShardState state,
-      NamespaceInfo tenant,
+      Sight sight,
       long clockMillis,
       Bookmarks bookmarks) {
     this.reads = reads;
     this.data = data;
     this.state = state;
-    this.tenant = tenant;
+    this.sight = sight;
+    this.tenant = sight.tenant();
     this.reading = new Reading(state, tenant, clockMillis, bookmarks);
   }
 
@@ -74,7 +76,9 @@ final class ReadBatch {
   }
 
   private Reply answer(IntFunction<Result> read) {
-    List<Result> results = reading.answerSome(reads, read);
+    List<Result> results =
+        reading.answerSome(
+            reads, i -> sight.allows(reads.get(i)) ? read.apply(i) : sight.refuse(reads.get(i)));
     // Slots that were given up meanwhile may have been read from under another replica, or none.
     return data.holds(state.info().slots())
         ? Reply.Served.of(results, data.state().timeMillis())
@@ -92,7 +96,7 @@ final class ReadBatch {
           account.exact(),
           slots.last());
     }
-    return reading.answer(read, data);
+    return reading.answer(read, data, sight.lastSlotFrom(read.slot()));
   }
 
   private Result changes(Read.Changes asked) {

@@ -1,5 +1,6 @@
 package dev.cairn.store.shard;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -13,19 +14,25 @@ import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.unit.Answer;
+import dev.cairn.protocol.unit.Ask;
 import dev.cairn.store.cache.CacheSpace;
 import dev.cairn.store.cache.Caches;
 import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.Custody;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.engine.Layout;
 import dev.cairn.store.feed.Waiters;
 import dev.cairn.store.hot.Heat;
 import dev.cairn.store.limit.Limiter;
+import dev.cairn.store.shipping.Invalidations;
+import dev.cairn.store.shipping.Shipping;
 import dev.cairn.store.storage.DiskRoom;
 import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.verb.Bookmarks;
@@ -67,6 +74,7 @@ public final class Shard {
   private final WriteQueue writes;
   private final Caches caches;
   private final Upkeep upkeep;
+  private final Invalidations invalidations = new Invalidations();
 
   public Shard(ShardMachine machine, Replica<Step, Applied> replica, Parts parts) {
     this.machine = machine;
@@ -79,6 +87,23 @@ public final class Shard {
             replica, clock, parts.room, () -> parts.limiter.bytesElsewhere(data.state()));
     this.caches = new Caches(parts.caches, changed -> machine.waiters().wake(changed, Set.of()));
     this.upkeep = new Upkeep(machine, replica, caches, parts);
+    machine.onApplied(caches::follow);
+  }
+
+  public ShardData data() {
+    return data;
+  }
+
+  public Parts parts() {
+    return parts;
+  }
+
+  public Caches caches() {
+    return caches;
+  }
+
+  public Invalidations invalidations() {
+    return invalidations;
   }
 
   public Replica<Step, Applied> replica() {
@@ -133,7 +158,13 @@ public final class Shard {
     if (tenant == null || first instanceof Read.Usage) {
       return confirmed(
           () ->
-              serve(batch.namespace(), tenant == null ? reads : List.of(first), clock.nowMillis()));
+              serve(
+                  batch.namespace(),
+                  null,
+                  tenant == null ? reads : List.of(first),
+                  clock.nowMillis()));
+    } else if (first instanceof Read.Link asked) {
+      return ship(tenant, asked);
     }
 
     return parts
@@ -144,9 +175,14 @@ public final class Shard {
             clock.nowMillis(),
             count ->
                 first.waits()
-                    ? await(tenant, first)
+                    ? await(tenant, batch.view(), first)
                     : confirmed(
-                        () -> serve(tenant.id(), reads.subList(0, count), clock.nowMillis())))
+                        () ->
+                            serve(
+                                tenant.id(),
+                                batch.view(),
+                                reads.subList(0, count),
+                                clock.nowMillis())))
         .thenApply(reply -> parts.heat.answered(tenant, reads, machine.load().count(reply)));
   }
 
@@ -175,7 +211,7 @@ public final class Shard {
   }
 
   /** The wait begins before the first look, so that no change falls between the two. */
-  private CompletableFuture<Reply> await(NamespaceInfo tenant, Read read) {
+  private CompletableFuture<Reply> await(NamespaceInfo tenant, @Nullable View view, Read read) {
     CompletableFuture<Boolean> woken =
         machine
             .waiters()
@@ -184,7 +220,7 @@ public final class Shard {
                     ? Layout.item(tenant.generation(), read.slot(), await.key())
                     : Waiters.signalOf(tenant.feed()));
     Supplier<CompletableFuture<Reply>> look =
-        () -> confirmed(() -> serve(tenant.id(), List.of(read), clock.nowMillis()));
+        () -> confirmed(() -> serve(tenant.id(), view, List.of(read), clock.nowMillis()));
     return look.get()
         .thenCompose(
             reply -> {
@@ -212,8 +248,46 @@ public final class Shard {
         .whenComplete((reply, error) -> woken.complete(false));
   }
 
+  /** A pull that is level waits for the journal's next record, or for a change of the homes. */
+  private CompletableFuture<Reply> ship(NamespaceInfo tenant, Read.Link read) {
+    Supplier<CompletableFuture<Reply>> look =
+        () ->
+            confirmed(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> {
+                          Answer answer =
+                              new Shipping(data, invalidations)
+                                  .answer(tenant.id(), read, clock.nowMillis());
+                          return answer == null
+                              ? new Reply.Moved()
+                              : Reply.Served.of(
+                                  List.of(new Result.Link(answer)), clock.nowMillis());
+                        },
+                        parts.readers));
+    ShardState state = data.state();
+    Custody custody = state.custody(tenant.id());
+    if (custody == null
+        || !(read.ask() instanceof Ask.Pull pull)
+        || !Shipping.mayWait(pull, state, tenant.id())) {
+      return look.get();
+    }
+    CompletableFuture<Boolean> woken =
+        machine
+            .waiters()
+            .on(
+                state.recordAfter(
+                    requireNonNull(state.tenant(tenant.id())), custody.journal().head()));
+    if (data.state().appliedIndex() != state.appliedIndex()
+        && !Shipping.mayWait(pull, data.state(), tenant.id())) {
+      woken.complete(false);
+    }
+    return woken.thenComposeAsync(any -> look.get(), parts.readers);
+  }
+
   /** A key that is seen to expire must stay so under any later leader, so the time goes first. */
-  private CompletableFuture<Reply> serve(int namespace, List<Read> reads, long clockMillis) {
+  private CompletableFuture<Reply> serve(
+      int namespace, @Nullable View view, List<Read> reads, long clockMillis) {
     ShardState state = data.state();
     NamespaceInfo tenant = state.tenant(namespace);
     if (tenant == null) {
@@ -225,13 +299,15 @@ public final class Shard {
       return inCache(
           state, tenant, cache -> cache.read(reads, state, clock.nowMillis(), parts.bookmarks));
     }
-    ReadBatch batch = new ReadBatch(reads, data, state, tenant, clockMillis, parts.bookmarks);
+    ReadBatch batch =
+        new ReadBatch(
+            reads, data, state, Sight.of(state, tenant, view), clockMillis, parts.bookmarks);
     return batch
         .serve(parts.readers)
         .thenCompose(
             reply ->
                 batch.sawDueKey()
-                    ? writes.tick().thenCompose(ticked -> serve(namespace, reads, 0))
+                    ? writes.tick().thenCompose(ticked -> serve(namespace, view, reads, 0))
                     : completedFuture(reply));
   }
 
@@ -240,7 +316,33 @@ public final class Shard {
     NamespaceInfo tenant = state.tenant(batch.namespace());
     return tenant == null
         ? writeToDropped(batch)
-        : inCache(state, tenant, cache -> cache.write(batch, state, clock.nowMillis()));
+        : inCache(state, tenant, cache -> cache.write(batch, state, clock.nowMillis()))
+            .thenCompose(
+                reply ->
+                    tenant.link() == null
+                        ? completedFuture(reply)
+                        : recordInvalidations(batch, reply));
+  }
+
+  private CompletableFuture<Reply> recordInvalidations(Writes batch, Reply reply) {
+    List<byte[]> keys =
+        batch.commands().stream()
+            .limit(reply instanceof Reply.Served served ? served.results().size() : 0)
+            .filter(Write.Invalidate.class::isInstance)
+            .map(Write::key)
+            .toList();
+    return keys.isEmpty()
+        ? completedFuture(reply)
+        : replica
+            .propose(new Step.Invalidate(clock.nowMillis(), batch.namespace(), keys))
+            .handle(
+                (applied, error) -> {
+                  if (error != null) {
+                    throw new CallException(
+                        Fault.UNKNOWN, "the invalidation may not reach the other units");
+                  }
+                  return reply;
+                });
   }
 
   /** Only a retry table can say that it was not applied before, and that of a cache is gone. */
@@ -262,7 +364,7 @@ public final class Shard {
         .thenCompose(confirmed -> confirmed ? work.get() : redirect());
   }
 
-  private boolean leads() {
+  public boolean leads() {
     return replica.isLeader() && clock.isAnchored();
   }
 

@@ -7,6 +7,7 @@ import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.wire.MessageType;
 import dev.cairn.store.command.Applied;
+import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
 import dev.cairn.store.feed.Waiters;
 import dev.cairn.store.storage.Contents;
@@ -14,6 +15,7 @@ import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.storage.Staging;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A shard as its Raft group sees it. */
@@ -26,6 +28,7 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
   private final Executor flushers;
   private final Executor compactions;
   private final Consumer<ShardData> onChild;
+  private volatile BiConsumer<ShardState, Applied> onApplied = (before, applied) -> {};
   private volatile CompletableFuture<Void> flush = completedFuture(null);
 
   /** A shard that gives {@code onChild} what it splits off, before it lets go of those slots. */
@@ -56,6 +59,11 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
     return load;
   }
 
+  /** Has {@code listener} told of each entry, with the state before it, ahead of any reply. */
+  void onApplied(BiConsumer<ShardState, Applied> listener) {
+    onApplied = listener;
+  }
+
   Waiters waiters() {
     return waiters;
   }
@@ -81,7 +89,9 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
 
   @Override
   public Applied apply(long index, Step step) {
+    ShardState before = data.state();
     Applied applied = data.apply(step, index, onChild);
+    onApplied.accept(before, applied);
     waiters.wake(applied.changes().keySet(), data.tail().add(applied));
     if (step instanceof Step.Adopt || step instanceof Step.Split) {
       waiters.wakeAll();

@@ -1,6 +1,8 @@
 package dev.cairn.store.shard;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.consensus.raft.Replica;
 import dev.cairn.protocol.cluster.NamespaceInfo;
@@ -13,6 +15,7 @@ import dev.cairn.store.command.Applied;
 import dev.cairn.store.command.Garbage;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.shipping.Trimming;
 import dev.cairn.store.storage.ShardData;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +35,7 @@ public final class Upkeep {
   private CompletableFuture<?> splitting = completedFuture(true);
   private CompletableFuture<?> adopting = completedFuture(true);
   private CompletableFuture<?> counting = completedFuture(true);
+  private long followedNanos = System.nanoTime();
 
   Upkeep(ShardMachine machine, Replica<Step, Applied> replica, Caches caches, Shard.Parts parts) {
     this.machine = machine;
@@ -46,7 +50,9 @@ public final class Upkeep {
     if (replica.isLeader()
         && adopting.isDone()
         && tenants.revision() > data.state().tenants().revision()) {
-      adopting = replica.propose(new Step.Adopt(tenants));
+      adopting =
+          replica.propose(
+              new Step.Adopt(tenants, parts.clock().isAnchored() ? parts.clock().nowMillis() : 0));
     }
   }
 
@@ -74,9 +80,11 @@ public final class Upkeep {
   public boolean sweep() {
     if (!replica.isLeader() || !parts.clock().isAnchored()) {
       standDown();
+      followedNanos = System.nanoTime();
       return false;
     }
     recount();
+    trimJournals();
     Step.Sweep sweep;
     try (ShardData.Frozen frozen =
         Garbage.mayFindData(data.state()) ? data.freeze() : data.freezeWritten()) {
@@ -93,6 +101,19 @@ public final class Upkeep {
   public void standDown() {
     caches.clear();
     machine.waiters().wakeAll();
+  }
+
+  private void trimJournals() {
+    ShardState state = data.state();
+    for (int namespace : state.custodies().keySet()) {
+      Trimming.find(
+              data,
+              requireNonNull(state.tenant(namespace)),
+              parts.clock().nowMillis(),
+              NANOSECONDS.toMillis(System.nanoTime() - followedNanos),
+              parts.room().isLow())
+          .ifPresent(trim -> replica.propose(trim).exceptionally(notLeading -> null).join());
+    }
   }
 
   /** Waits only for this replica, and trusts the others to be about as quick. */

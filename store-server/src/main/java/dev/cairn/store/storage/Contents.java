@@ -4,9 +4,9 @@ import dev.cairn.consensus.StateMachine;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.wire.MessageType;
-import dev.cairn.store.engine.Cursor;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Pairs;
 import dev.cairn.store.engine.Span;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -16,36 +16,21 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
 
 /** Everything stored for a shard at one index, in order, in pieces of bounded size. */
 public final class Contents implements StateMachine.Source {
-  /** A stored key and its value. */
-  public record Pair(byte[] key, byte[] value) {}
 
   /**
    * Part of a snapshot, which says whose it is.
    *
-   * @param pairs keys and values in turn, each behind its length, as a message for each would cost
-   *     as much as storing it
+   * @param pairs as {@link Pairs} packs them
    */
   record Piece(@Tag(1) ShardInfo shard, @Tag(2) byte[] pairs) {
     static final MessageType<Piece> TYPE = MessageType.of(Piece.class);
-
-    static Piece of(ShardInfo shard, List<Pair> pairs) {
-      byte[] packed =
-          new byte
-              [pairs.stream()
-                  .mapToInt(pair -> 2 * Integer.BYTES + pair.key.length + pair.value.length)
-                  .sum()];
-      ByteBuffer out = ByteBuffer.wrap(packed);
-      pairs.forEach(
-          pair ->
-              out.putInt(pair.key.length).put(pair.key).putInt(pair.value.length).put(pair.value));
-      return new Piece(shard, packed);
-    }
 
     /** From native memory, which spares RocksDB two copies of each pair. */
     void writeTo(SstFileWriter file) throws RocksDBException {
@@ -76,14 +61,18 @@ public final class Contents implements StateMachine.Source {
   }
 
   /** The next pairs, or none after the last. */
-  public List<Pair> nextPairs() {
+  public List<Map.Entry<Key, byte[]>> nextPairs() {
     if (unread == null) {
       unread = new ArrayDeque<>(Layout.spans(frozen.state().info(), frozen.stored()));
     }
-    List<Pair> pairs = new ArrayList<>();
+    List<Map.Entry<Key, byte[]>> pairs = new ArrayList<>();
     while (pairs.isEmpty() && !unread.isEmpty()) {
       Span span = unread.remove();
-      Key stop = frozen.stored().readThrough(span, cursor -> fill(pairs, cursor, span.from()));
+      Key stop =
+          frozen
+              .stored()
+              .readThrough(
+                  span, cursor -> Pairs.read(cursor, span.from(), Limits.FULL_BATCH_BYTES, pairs));
       if (stop != null) {
         unread.addFirst(new Span(stop, span.before()));
       }
@@ -93,22 +82,14 @@ public final class Contents implements StateMachine.Source {
 
   @Override
   public byte @Nullable [] next() {
-    List<Pair> pairs = nextPairs();
-    return pairs.isEmpty() ? null : Piece.TYPE.encode(Piece.of(frozen.state().info(), pairs));
+    List<Map.Entry<Key, byte[]>> pairs = nextPairs();
+    return pairs.isEmpty()
+        ? null
+        : Piece.TYPE.encode(new Piece(frozen.state().info(), Pairs.pack(pairs)));
   }
 
   @Override
   public void close() {
     frozen.close();
-  }
-
-  private static @Nullable Key fill(List<Pair> pairs, Cursor cursor, Key from) {
-    Key at = cursor.seek(from);
-    for (int bytes = 0; at != null && bytes < Limits.FULL_BATCH_BYTES; at = cursor.next()) {
-      Pair pair = new Pair(at.bytes(), cursor.value());
-      pairs.add(pair);
-      bytes += pair.key.length + pair.value.length;
-    }
-    return at;
   }
 }

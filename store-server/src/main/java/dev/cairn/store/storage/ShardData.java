@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -108,6 +109,15 @@ public final class ShardData implements Engine {
   public byte[] get(Key key) {
     byte[] changed = published.changes.get(key);
     return changed != null ? changed : load(key);
+  }
+
+  /** As {@link #get}, for what is read once and so is not worth caching. */
+  public byte[] peek(Key key) {
+    byte[] value;
+    synchronized (this) {
+      value = gathered.getOrDefault(key, leaving.get(key));
+    }
+    return value != null ? value : requireNonNullElse(ldb.get(key), Overlay.ABSENT);
   }
 
   /**
@@ -219,10 +229,24 @@ public final class ShardData implements Engine {
         });
   }
 
-  /** What the cache has of it can never be asked for again, and so is left to age. */
+  /**
+   * What the cache has of a generation that has ended is never asked for again, and is left to age.
+   */
   private void clear(List<Span> spans, ShardState state) {
+    Set<Integer> live = state.tenants().generations();
     synchronized (writing) {
       drain();
+      if (spans.stream()
+          .anyMatch(
+              span -> Kind.ITEM.has(span.from()) && live.contains(Kind.generation(span.from())))) {
+        replace(
+            () -> {
+              ldb.write(spans, List.of(stateEntry(state)));
+              return state;
+            });
+        return;
+      }
+
       // Readers turn from the old generation first, or one could take its remains for all there is.
       synchronized (this) {
         written = state;

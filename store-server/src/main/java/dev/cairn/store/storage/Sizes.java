@@ -13,7 +13,10 @@ public record Sizes(Ldb ldb) {
   /** Below this, the estimates are too coarse to tell where a shard's bytes lie. */
   private static final long MIN_WEIGHED_BYTES = 16 << 20;
 
-  /** A shard's size, and the first slot of its second half. */
+  /**
+   * A shard's size without its journals, which no split would halve, and the first slot of its
+   * second half.
+   */
   public record Size(SlotRange slots, long bytes, int middleSlot) {}
 
   public Size of(SlotRange slots) {
@@ -21,6 +24,7 @@ public record Sizes(Ldb ldb) {
         ldb.look(
             stored ->
                 Stream.of(Kind.values())
+                    .filter(kind -> kind != Kind.JOURNAL)
                     .collect(toMap(kind -> kind, kind -> kind.generations(stored))));
     long bytes = bytes(namespaces, slots);
     if (bytes < MIN_WEIGHED_BYTES) {

@@ -113,7 +113,7 @@ public final class TestShard implements AutoCloseable {
   }
 
   public void alter(UnaryOperator<Tenants> change) {
-    apply(new Step.Adopt(change.apply(data.state().tenants())));
+    apply(new Step.Adopt(change.apply(data.state().tenants()), 0));
   }
 
   /** Creates a namespace, and turns to it. */
@@ -163,7 +163,8 @@ public final class TestShard implements AutoCloseable {
         pairs.forEach(
             pair ->
                 all.put(
-                    HexFormat.of().formatHex(pair.key()), HexFormat.of().formatHex(pair.value())));
+                    HexFormat.of().formatHex(pair.getKey().bytes()),
+                    HexFormat.of().formatHex(pair.getValue())));
       }
     }
     return all;

@@ -1,4 +1,4 @@
-package dev.cairn.benchmarks.model;
+package dev.cairn.cli.bench;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -7,11 +7,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 
 /** Starts calls at a steady rate, whatever becomes of them, from a thread of its own. */
-final class Pace implements AutoCloseable {
+public final class Pace implements AutoCloseable {
   private final Thread thread;
   private volatile boolean stopped;
 
-  Pace(long perSecond, LongConsumer call) {
+  public Pace(long perSecond, LongConsumer call) {
     thread =
         new Thread(
             () -> {
