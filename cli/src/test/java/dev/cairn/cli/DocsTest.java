@@ -35,18 +35,25 @@ class DocsTest {
 
   private static LocalCluster cluster;
 
+  /** Another unit, which the examples call {@code $B}. */
+  private static LocalCluster other;
+
   @TempDir Path home;
 
   private record Step(String command, String expected) {}
 
   @BeforeAll
   static void start(@TempDir Path directory) {
+    other = TestNodes.describe(directory.resolve("other"), 1);
+    other.startAll();
     cluster = TestNodes.start(directory, 3);
+    other.awaitHealthy();
   }
 
   @AfterAll
   static void stop() {
     cluster.close();
+    other.close();
   }
 
   static List<Path> pages() throws IOException {
@@ -98,6 +105,7 @@ class DocsTest {
     var environment = bash.environment();
     environment.put("PATH", home + File.pathSeparator + environment.get("PATH"));
     environment.put("CAIRN_CLUSTER", cluster.addresses());
+    environment.put("B", other.addresses());
     environment.put("CLASSPATH", System.getProperty("java.class.path"));
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put(

@@ -113,7 +113,14 @@ final class Cluster implements AutoCloseable {
     askDriver().join();
   }
 
-  /** Likewise without waiting, unless a node was asked just now. On the I/O thread. */
+  /** Has every node ask for the map at once, and gives the version that each has had so far. */
+  List<CompletableFuture<Routes.Version>> hurryNodes() {
+    return routes().map().presentNodes().stream()
+        .map(node -> call(node.id(), Routes.Version.HURRY, Method.NONE, ATTEMPT_MILLIS))
+        .toList();
+  }
+
+  /** As {@link #catchUp} without waiting, unless a node was asked just now. On the I/O thread. */
   void hurry() {
     if (isTimeToRefresh()) {
       var unused = askDriver();

@@ -78,6 +78,7 @@ final class LinkEnd implements AutoCloseable {
   @Nullable Linkage log(Namespaces.Alteration alteration) {
     NamespaceInfo after =
         invoker.cluster().askAny(Namespaces.ALTER, alteration, true).byId().get(namespace);
+    var unused = invoker.cluster().hurryNodes();
     return after == null ? null : after.link();
   }
 

@@ -1,6 +1,7 @@
 package dev.cairn.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.key.SlotRange;
@@ -66,19 +67,30 @@ final class Survey implements AutoCloseable {
     return requireNonNull(ends.get(unit));
   }
 
-  /** Tells every unit that answers, this one first, so that none has to wait for the gossip. */
-  void tell(Linkage news) {
+  /**
+   * Tells every unit that answers, so that none has to wait for the gossip, and gives the addresses
+   * of the rest.
+   *
+   * @param ownFirst false for news after which this unit no longer knows the others
+   */
+  List<String> tell(Linkage news, boolean ownFirst) {
+    List<Integer> others = link.others();
     link = link.merge(news);
-    LinkEnd own = end(link.self());
-    own.alter(new Namespaces.Merge(own.namespace, link));
-    for (int unit : List.copyOf(ends.keySet())) {
-      ask(
-          unit,
-          end -> {
-            end.alter(new Namespaces.Merge(end.namespace, link));
-            return true;
-          });
+    Function<LinkEnd, Boolean> merge =
+        end -> {
+          end.alter(new Namespaces.Merge(end.namespace, link));
+          return true;
+        };
+    if (ownFirst) {
+      var unused = merge.apply(end(link.self()));
     }
+    List<String> untold =
+        others.stream()
+            .filter(unit -> ask(unit, merge).isEmpty())
+            .map(unit -> link.unit(unit).where())
+            .toList();
+    var unused = merge.apply(end(link.self()));
+    return untold;
   }
 
   LinkStatus status() {
@@ -133,7 +145,11 @@ final class Survey implements AutoCloseable {
                     .filter(followed -> followed.unit() == source)
                     .map(Home::epoch));
       }
-      epochs.combine(within, standing.open(), (epoch, open) -> epoch.filter(any -> !open));
+      home(unit)
+          .forEach(
+              own ->
+                  epochs.combine(
+                      own, standing.open(), (epoch, open) -> epoch.filter(any -> !open)));
     }
     int slots = 0;
     int copied = 0;
@@ -158,10 +174,16 @@ final class Survey implements AutoCloseable {
                 .orElse(level.size());
       }
     }
+    // Runs of slots that share a journal count once.
     var lag =
         new LinkStatus.Lag(
             Duration.ofMillis(behind.stream().mapToLong(Answer.Behind::millis).max().orElse(0)),
-            behind.stream().mapToLong(Answer.Behind::bytes).sum());
+            behind.stream()
+                .collect(toMap(Answer.Behind::journalBytes, Answer.Behind::bytes, Math::max))
+                .values()
+                .stream()
+                .mapToLong(bytes -> bytes)
+                .sum());
     return slots == 0
         ? Optional.empty()
         : Optional.of(

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /**
  * Operations on one namespace's link to other units. They block, are safe to repeat, and fail with
@@ -23,7 +24,7 @@ public final class UnitAdmin {
    * Writes pause until the new home has drained the old one, so a switch begins only when that is
    * quick.
    */
-  private static final Duration MAX_LAG = Duration.ofSeconds(1);
+  private static final Duration MAX_LAG = Duration.ofMillis(500);
 
   private static final long POLL_MILLIS = 20;
 
@@ -50,7 +51,7 @@ public final class UnitAdmin {
       new Linking(own(), target.own().admin(), target.own().invoker()).run();
     }
     try (Survey survey = new Survey(own())) {
-      survey.tell(survey.link());
+      survey.tell(survey.link(), true);
     }
   }
 
@@ -67,8 +68,8 @@ public final class UnitAdmin {
    * finish by themselves.
    *
    * @param slots the slots
-   * @throws CairnException as {@code REFUSED} if this unit does not come within a second of their
-   *     homes
+   * @throws CairnException as {@code REFUSED} if this unit does not come within half a second of
+   *     their homes
    */
   public void bringHome(SlotRange slots) {
     requireDurable();
@@ -79,7 +80,7 @@ public final class UnitAdmin {
           handOver(survey, run.slots(), run.value());
         }
       }
-      survey.tell(survey.link());
+      survey.tell(survey.link(), true);
       awaitOpen(survey, slots);
     }
   }
@@ -93,13 +94,13 @@ public final class UnitAdmin {
   public void takeOver(SlotRange slots) {
     requireDurable();
     try (Survey survey = new Survey(own())) {
-      survey.tell(survey.link());
+      survey.tell(survey.link(), true);
       Linkage link = survey.link();
       for (SlotRange closed :
           survey.end(link.self()).standing(link.id(), 0).open().where(slots, open -> !open)) {
         link = link.takeOver(closed);
       }
-      survey.tell(link);
+      survey.tell(link, true);
       awaitOpen(survey, slots);
     }
   }
@@ -109,10 +110,11 @@ public final class UnitAdmin {
    * takes writes for them all. If only one unit is left, so does that.
    *
    * @param clusterId that of this unit or another
+   * @return the addresses of the units that could not be told
    * @throws CairnException as {@code REFUSED} if two or more units would be left with no home for
    *     some slots
    */
-  public void unlink(String clusterId) {
+  public List<String> unlink(String clusterId) {
     try (Survey survey = new Survey(own())) {
       Linkage link = survey.link();
       int leaving =
@@ -128,7 +130,11 @@ public final class UnitAdmin {
                 + link.homeSlots(leaving)
                 + "; switch them to another first");
       }
-      survey.tell(link.with(leaving, link.unit(leaving).leaving()));
+      if (link.members().size() > 2
+          && survey.status().units().stream().anyMatch(unit -> !unit.opening().isEmpty())) {
+        throw Linking.refusal("a switch is still under way; let it end, or force it");
+      }
+      return survey.tell(link.with(leaving, link.unit(leaving).leaving()), false);
     }
   }
 
@@ -149,16 +155,18 @@ public final class UnitAdmin {
   }
 
   /**
-   * {@return the keys that this unit had changed, and not shipped, when it lost their slots by
-   * force} They are as they were then, and can only be read.
+   * {@return what this unit has set aside, apart for each of a slot's last eight forced switches}
+   * It is complete once the {@link #status} is settled.
    */
-  public Namespace<byte[], byte[]> stranded() {
-    return view(View.STRANDED);
-  }
-
-  /** {@return likewise the keys that it had deleted, with empty values} */
-  public Namespace<byte[], byte[]> strandedDeletes() {
-    return view(View.STRANDED_DELETES);
+  public List<Stranded> stranded() {
+    own().link();
+    return IntStream.range(0, Linkage.SHELVES)
+        .mapToObj(
+            shelf ->
+                new Stranded(
+                    view(new View(View.Kind.STRANDED, shelf)),
+                    view(new View(View.Kind.STRANDED_DELETES, shelf))))
+        .toList();
   }
 
   /** Deletes all that is stranded here. */
@@ -178,21 +186,20 @@ public final class UnitAdmin {
             old.standing(link.id(), 0).open().where(slots, open -> !open).isEmpty()
                 && survey
                     .flow(home.unit(), link.self(), own.standing(link.id(), 0), slots)
-                    .filter(flow -> flow.uncopiedSlots() == 0)
+                    .filter(flow -> flow.slots() == slots.size() && flow.uncopiedSlots() == 0)
                     .flatMap(LinkStatus.Flow::lag)
                     .filter(lag -> lag.age().compareTo(MAX_LAG) < 0)
                     .isPresent())) {
       throw Linking.refusal(
           "the unit is still copying slots "
               + slots
-              + ", or is over a second behind, and writes would pause for too long");
+              + ", or is over half a second behind, and writes would pause for too long");
     }
     Linkage fenced =
         old.log(
             new Namespaces.HandOver(old.namespace, link.id(), slots, home.epoch(), link.self()));
     own.log(new Namespaces.Merge(own.namespace, link.merge(fenced)));
-    old.alter(new Namespaces.Merge(old.namespace, link));
-    survey.tell(link.merge(fenced));
+    survey.tell(link.merge(fenced), true);
   }
 
   private void awaitOpen(Survey survey, SlotRange slots) {
@@ -223,7 +230,6 @@ public final class UnitAdmin {
   }
 
   private Namespace<byte[], byte[]> view(View view) {
-    own().link();
     return new Namespace<>(
         invoker.open(info.id(), view), new Verbs<>(Codec.bytes(), Codec.bytes(), null), false);
   }

@@ -5,7 +5,7 @@ import dev.cairn.chaos.network.Rule;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
-import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.client.Stranded;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import java.util.ArrayList;
@@ -60,8 +60,6 @@ public final class Takeover {
     units.data(old).list(prefix + "list").addAll(List.of("a", "b"));
     if (dies) {
       units.bed(old).kill(units.bed(old).nodes());
-    } else {
-      units.bed(old).relay().impose(Rule.reset(frame -> frame.calls(Routes.METHOD)));
     }
     units.admin(1 - old).takeOver(SlotRange.ALL);
     if (!dies) {
@@ -87,15 +85,18 @@ public final class Takeover {
   }
 
   private List<Finding> check(Set<String> shipped) {
-    Namespace<byte[], byte[]> stranded = units.admin(old).stranded();
-    Namespace<byte[], byte[]> deletes = units.admin(old).strandedDeletes();
+    List<Stranded> stranded = units.admin(old).stranded();
     Namespace<String, String> home = units.data(1 - old);
     List<Finding> findings = new ArrayList<>();
     acknowledged.forEach(
         (key, value) -> {
           Optional<String> listed =
-              stranded.get(Text.bytes(key)).map(entry -> Text.of(entry.value()));
-          boolean listedAsDeleted = deletes.get(Text.bytes(key)).isPresent();
+              stranded.stream()
+                  .flatMap(shelf -> shelf.keys().get(Text.bytes(key)).stream())
+                  .map(entry -> Text.of(entry.value()))
+                  .findAny();
+          boolean listedAsDeleted =
+              stranded.stream().anyMatch(shelf -> shelf.deletes().get(Text.bytes(key)).isPresent());
           if (!home.get(key).map(Entry::value).equals(value)
               && !(value.isPresent() ? listed.equals(value) : listedAsDeleted)) {
             findings.add(
@@ -110,7 +111,9 @@ public final class Takeover {
                 Finding.invalid("key " + key + " is stranded, though it had been shipped"));
           }
         });
-    if (stranded.list(Text.bytes(prefix + "list")).range(0, -1).size() != 2
+    if (stranded.stream()
+            .noneMatch(
+                shelf -> shelf.keys().list(Text.bytes(prefix + "list")).range(0, -1).size() == 2)
         || units.data(old).localCopy().get(prefix + "after").isEmpty()) {
       findings.add(
           Finding.invalid(

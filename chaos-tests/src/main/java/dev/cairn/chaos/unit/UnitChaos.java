@@ -1,5 +1,6 @@
 package dev.cairn.chaos.unit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -21,10 +22,12 @@ import dev.cairn.chaos.workload.Workload;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
+import dev.cairn.client.NamespaceAdmin;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.unit.Linkage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -168,12 +171,12 @@ public final class UnitChaos {
           Cairn.builder()
               .timeout(Duration.ofMillis(random.nextInt(300, 3_000)))
               .connect(units.bed(random.nextInt(2)).cluster().addresses())) {
-        cairn
-            .admin()
-            .namespace(NamespaceInfo.DEFAULT)
-            .units()
-            .bringHome(new SlotRange(first, first + random.nextInt(Slots.COUNT / 2)));
-        switches.incrementAndGet();
+        NamespaceAdmin namespace = cairn.admin().namespace(NamespaceInfo.DEFAULT);
+        Linkage link = requireNonNull(namespace.info().link());
+        SlotRange slots = new SlotRange(first, first + random.nextInt(Slots.COUNT / 2));
+        namespace.units().bringHome(slots);
+        switches.addAndGet(
+            link.homeSlots(link.self()).stream().anyMatch(own -> own.covers(slots)) ? 0 : 1);
       } catch (CairnException cutShort) {
         // The units must finish it by themselves, or never have begun.
       }

@@ -7,6 +7,7 @@ import dev.cairn.chaos.network.Rule;
 import dev.cairn.chaos.testbed.Testbed;
 import dev.cairn.chaos.unit.Takeover;
 import dev.cairn.chaos.unit.TwoUnits;
+import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
@@ -21,6 +22,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +49,11 @@ class CrossSiteTest {
   void giveEachUnitHalf() {
     units.admin(0).bringHome(LOWER);
     units.admin(1).bringHome(new SlotRange(8_192, Slots.COUNT - 1));
+  }
+
+  @AfterEach
+  void heal() {
+    units.heal();
   }
 
   @AfterAll
@@ -120,13 +127,41 @@ class CrossSiteTest {
     units.awaitEqual();
   }
 
+  @Test
+  void aKeyIsStrandedOnceForEachForcedSwitchAndADeleteEvenWithNoJournal() {
+    keep(0, Duration.ofMillis(200));
+    for (String round : List.of("first", "second")) {
+      units.admin(0).bringHome(SlotRange.ALL);
+      units.data(0).put("{b}gone", round);
+      units.awaitEqual();
+      units.imposeOnLink(Rule::reset);
+      units.data(0).batch().put("{b}twice", round).delete("{b}gone").run();
+      units.await(
+          "the journal was trimmed",
+          () -> units.admin(0).status().flows().get(0).uncopiedSlots() > 0);
+      units.admin(1).takeOver(SlotRange.ALL);
+      units.heal();
+      units.awaitEqual();
+    }
+    keep(0, Duration.ZERO);
+
+    assertThat(
+            units.admin(0).stranded().stream()
+                .filter(shelf -> shelf.deletes().get(Text.bytes("{b}gone")).isPresent())
+                .map(
+                    shelf ->
+                        Text.of(shelf.keys().get(Text.bytes("{b}twice")).orElseThrow().value())))
+        .containsExactly("first", "second");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void afterAForcedSwitchEveryAcknowledgedWriteIsPresentOrStranded(boolean dies) {
     assertThat(Takeover.perform(units, 0, dies, new Random(dies ? 1 : 2))).isEmpty();
 
     units.admin(0).discardStranded();
-    assertThat(units.admin(0).stranded().stream(Scan.all())).isEmpty();
+    assertThat(units.admin(0).stranded().stream().flatMap(shelf -> shelf.keys().stream(Scan.all())))
+        .isEmpty();
   }
 
   private List<Long> logIndexes() {

@@ -1,7 +1,5 @@
 package dev.cairn.cli.unit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
@@ -15,6 +13,7 @@ import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
 import dev.cairn.client.LinkStatus;
 import dev.cairn.client.Scan;
+import dev.cairn.client.Stranded;
 import dev.cairn.client.UnitAdmin;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.key.SlotRange;
@@ -169,12 +168,20 @@ public final class UnitCommand {
         units.discardStranded();
         done(options, name, "discarded what was stranded in namespace " + name);
       } else {
-        units.strandedDeletes().stream(Scan.all())
-            .forEach(
-                gone ->
-                    terminal.println(
-                        new Json().withBytes("key", gone.getKey()).with("deleted", true)));
-        ExportCommand.copy(units.stranded(), terminal);
+        boolean complete = units.status().isSettled();
+        for (Stranded stranded : units.stranded()) {
+          stranded.deletes().stream(Scan.all())
+              .forEach(
+                  gone ->
+                      terminal.println(
+                          new Json().withBytes("key", gone.getKey()).with("deleted", true)));
+          ExportCommand.copy(stranded.keys(), terminal);
+        }
+        if (!complete) {
+          throw new Failure(
+              Exit.UNAVAILABLE,
+              "the list may be incomplete, as a unit is down or still copying; see 'cairn unit status'");
+        }
       }
     }
   }
@@ -192,20 +199,18 @@ public final class UnitCommand {
       @Mixin ClusterOptions options) {
     try (Cairn cairn = options.connect()) {
       UnitAdmin units = cairn.admin().namespace(name).units();
-      LinkStatus status = units.status();
-      String leaving = requireNonNullElse(unit, status.units().get(0).clusterId());
+      String leaving = unit == null ? cairn.admin().status().clusterId() : unit;
       options.confirm(
           terminal,
           "Unit %s will take writes by itself, lose what is stranded there, and join again only empty. Unlink it?"
               .formatted(leaving));
-      units.unlink(leaving);
-      status.units().stream()
-          .filter(member -> member.problem().isPresent())
+      units
+          .unlink(leaving)
           .forEach(
-              member ->
+              untold ->
                   terminal.note(
                       "The unit at "
-                          + member.addresses()
+                          + untold
                           + " was not told; unlink there too once it is back."));
       done(options, name, "unlinked unit " + leaving + " from namespace " + name);
     }

@@ -1,13 +1,12 @@
 package dev.cairn.cli.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.Examples;
 import dev.cairn.cli.OnOneCluster;
 import dev.cairn.cli.admin.Watch;
 import dev.cairn.client.AsyncNamespace;
@@ -24,11 +23,6 @@ import dev.cairn.client.Scan;
 import dev.cairn.client.Ttl;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.key.Limits;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,9 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -214,41 +206,6 @@ class ClientTest extends OnOneCluster {
         "docs/hot-keys.md"
       })
   void theExamplesInTheDocsRun(String page, @TempDir Path scratch) throws Exception {
-    String code =
-        Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Path.of("..", page)))
-            .results()
-            .map(block -> block.group(1))
-            .collect(joining());
-    List<String> expected =
-        Pattern.compile("println\\(.*; // (.*)")
-            .matcher(code)
-            .results()
-            .map(line -> line.group(1))
-            .toList();
-    Path source = scratch.resolve("Example.java");
-    Files.writeString(
-        source,
-        """
-        import dev.cairn.client.*;
-        import io.protostuff.Tag;
-        import java.time.*;
-        import java.util.*;
-        import java.util.concurrent.*;
-        public class Example { public static void run(java.io.PrintStream out) { %s } }
-        """
-            .formatted(
-                code.replace("System.out", "out").replace("127.0.0.1:7400", cluster.addresses())));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
-        .isZero();
-
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    try (var loader = new URLClassLoader(new URL[] {scratch.toUri().toURL()})) {
-      loader
-          .loadClass("Example")
-          .getMethod("run", PrintStream.class)
-          .invoke(null, new PrintStream(printed, true, UTF_8));
-    }
-    assertThat(printed.toString(UTF_8).lines()).isNotEmpty().isEqualTo(expected);
+    Examples.run(page, scratch, Map.of("127.0.0.1:7400", cluster.addresses()));
   }
 }

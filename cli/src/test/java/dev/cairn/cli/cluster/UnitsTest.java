@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.cairn.cli.Examples;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.TestNodes;
 import dev.cairn.cli.demo.LocalCluster;
@@ -195,6 +196,14 @@ class UnitsTest {
                     .keySet()
                     .equals(Set.of("deleted")));
     shell(0).run("namespace", "set", "rows", "--tied-to", "rows").fails(2, "only an mdb namespace");
+  }
+
+  @Test
+  void theExampleInTheDocsRunsWithTheHomeInItsSecondUnit(@TempDir Path scratch) throws Exception {
+    shell(1).run("unit", "link", "default", "--to", at(0)).succeeds();
+
+    Examples.run(
+        "docs/units.md", scratch, Map.of("127.0.0.1:7400", at(0), "127.0.0.1:7403", at(1)));
   }
 
   private static List<Long> expectedCounts(long round) {

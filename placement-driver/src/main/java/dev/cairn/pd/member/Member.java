@@ -88,6 +88,12 @@ public final class Member {
     services.register(Routes.METHOD, none -> completedFuture(routes()));
     services.register(
         Routes.Version.METHOD, none -> completedFuture(new Routes.Version(map.get().version())));
+    services.register(
+        Routes.Version.HURRY,
+        none -> {
+          fetchMap();
+          return services.call(Routes.Version.METHOD, none);
+        });
     pulse.start();
   }
 

@@ -44,7 +44,9 @@ public record NamespaceInfo(
   public IntStream generations() {
     return (link == null
             ? IntStream.of(generation, feed)
-            : IntStream.of(generation, feed, link.journal(), link.stranded(), link.stranded() + 1))
+            : IntStream.concat(
+                IntStream.of(generation, feed, link.journal()),
+                IntStream.rangeClosed(link.stranded(), link.lastShelf())))
         .filter(number -> number != 0);
   }
 

@@ -25,5 +25,9 @@ public record Routes(
   public record Version(@Tag(1) long number) {
     public static final Method<Method.None, Version> METHOD =
         Method.of(16, Method.None.class, Version.class);
+
+    /** Likewise, and has the node ask for a newer map at once. */
+    public static final Method<Method.None, Version> HURRY =
+        Method.of(22, Method.None.class, Version.class);
   }
 }

@@ -109,11 +109,8 @@ public record Tenants(
         link.unit(link.self()).revision() == 0
             ? this
             : clear(id, generation).set(id, Map.of(NamespaceSetting.READ_ONLY, 0L));
-    return ready.with(
-        id,
-        requireNonNull(ready.byId.get(id))
-            .with(link.storedUnder(ready.lastNumber + 1, ready.lastNumber + 2)),
-        ready.lastNumber + 3);
+    Linkage stored = link.storedUnder(ready.lastNumber + 1, ready.lastNumber + 2);
+    return ready.with(id, requireNonNull(ready.byId.get(id)).with(stored), stored.lastShelf());
   }
 
   /**
@@ -132,7 +129,7 @@ public record Tenants(
             && !next.others().isEmpty();
     return next.equals(link)
         ? this
-        : with(id, old.with(goesOn ? next : null), Math.max(lastNumber, next.stranded() + 1));
+        : with(id, old.with(goesOn ? next : null), Math.max(lastNumber, next.lastShelf()));
   }
 
   /** For a cluster that no other unit knows. */

@@ -55,9 +55,13 @@ public sealed interface Answer {
   @Variant(4)
   record Earlier(@Tag(2) Ask.Pull pull) implements Answer {}
 
-  /** The size of the records that follow, and the age of the first. */
+  /**
+   * The size of the records that follow, the age of the first, and the offset at which their
+   * journal ends.
+   */
   @Variant(5)
-  record Behind(@Tag(2) SlotRange slots, @Tag(3) long bytes, @Tag(4) long millis)
+  record Behind(
+      @Tag(2) SlotRange slots, @Tag(3) long bytes, @Tag(4) long millis, @Tag(5) long journalBytes)
       implements Answer {}
 
   /**

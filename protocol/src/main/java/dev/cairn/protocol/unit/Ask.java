@@ -20,7 +20,7 @@ public sealed interface Ask {
    *
    * @param cursors by the first slot of each run
    * @param patient whether an answer with no news is to be held back
-   * @param ancestor if the records are from before a split, the shard that has them
+   * @param detour if the records are from before a split, where they are
    */
   @Variant(1)
   record Pull(
@@ -28,7 +28,7 @@ public sealed interface Ask {
       @Tag(3) long epoch,
       @Tag(4) Map<Integer, Long> cursors,
       @Tag(5) boolean patient,
-      @Tag(6) @Nullable Ancestor ancestor)
+      @Tag(6) @Nullable Detour detour)
       implements Ask {
     public Pull {
       if (!cursors.containsKey(slots.first())) {
@@ -42,12 +42,25 @@ public sealed interface Ask {
 
     @Override
     public int slot() {
-      return ancestor == null ? slots.first() : ancestor.slot;
+      return detour == null ? slots.first() : detour.ancestor.slot;
     }
   }
 
   /** A shard by its first slot, and the last record that it wrote before it gave the slots away. */
   record Ancestor(@Tag(1) int slot, @Tag(2) long lastRecord) {}
+
+  /**
+   * The version and time at which a tenure was fenced. What its shard does later is not the slots'.
+   */
+  record End(@Tag(1) long version, @Tag(2) long timeMillis) {
+    public static final End NONE = new End(Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
+  /**
+   * What the slots' own shard tells an ancestor: where their tenure ends, and the bytes of its
+   * journal.
+   */
+  record Detour(@Tag(1) Ancestor ancestor, @Tag(2) End end, @Tag(3) long journalBytes) {}
 
   /**
    * How much a pull would have to fetch. Answered as that is, with {@link Answer.Behind} for

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param units by number, with those that have left
  * @param homes by the first slot of each run
  * @param journal what this unit stores its changes under, for the others to fetch
- * @param stranded what it stores stranded keys under; the next number is for stranded deletes
+ * @param stranded the first of the numbers under which it stores what is stranded
  */
 public record Linkage(
     @Tag(1) long id,
@@ -32,6 +32,9 @@ public record Linkage(
 
   /** Each costs a shard's leader a thread or two. */
   public static final int MAX_NAMESPACES = 32;
+
+  /** So many forced switches of a slot have what they strand kept apart. */
+  public static final int SHELVES = 8;
 
   public Linkage {
     if (!units.containsKey(self)
@@ -48,6 +51,14 @@ public record Linkage(
   /** A link of one unit, which is home to every slot. */
   public static Linkage founded(long id, Unit founder) {
     return new Linkage(id, 0, Map.of(0, founder), Map.of(0, Home.FIRST), 0, 0);
+  }
+
+  public int shelf(int index, boolean ofDeletes) {
+    return stranded + 2 * (index % SHELVES) + (ofDeletes ? 1 : 0);
+  }
+
+  public int lastShelf() {
+    return shelf(SHELVES - 1, true);
   }
 
   public Runs<Home> homeRuns() {

@@ -31,6 +31,8 @@ public record Mark(
   public record Takeover(
       @Tag(1) long by, @Tag(2) long epoch, @Tag(3) long cursor, @Tag(4) long version) {}
 
+  private static final long YIELDED = -2;
+
   /** That of a slot which has yet to be copied. */
   public static final Mark NONE = new Mark(0, 0, Long.MAX_VALUE, true, 0, 0, List.of());
 
@@ -85,19 +87,29 @@ public record Mark(
         .min(comparingLong(Takeover::version));
   }
 
-  /** Once all that it has beyond its fork from another has been set aside. */
+  /** Whether it has writes that another's line of tenures lacks. */
+  public boolean isAheadOf(Mark other) {
+    return forkFrom(other).filter(fork -> version > fork.version).isPresent();
+  }
+
+  /** Once the keys that it has beyond its fork from another have been set aside. */
   public Mark yieldedTo(Mark other) {
     return forkFrom(other)
         .map(
             fork ->
                 new Mark(
                     0,
-                    0,
+                    isWhole() && isAheadOf(other) ? YIELDED : 0,
                     wholeAt,
                     true,
                     Math.min(version, fork.version),
                     asOfMillis,
                     other.takeovers))
         .orElse(this);
+  }
+
+  /** Whether any key up to its version that it lacks is one that it has deleted since. */
+  public boolean hasYielded() {
+    return epoch == 0 && cursor == YIELDED;
   }
 }

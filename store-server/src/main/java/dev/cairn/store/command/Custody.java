@@ -1,6 +1,7 @@
 package dev.cairn.store.command;
 
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.unit.Ask;
 import dev.cairn.protocol.unit.Mark;
 import dev.cairn.protocol.unit.Runs;
 import io.protostuff.Tag;
@@ -18,12 +19,22 @@ public record Custody(
     @Tag(2) Map<Integer, Tenure> tenures,
     @Tag(3) List<SlotRange> open,
     @Tag(4) Journal journal) {
-  /** One that began after the record {@code start} of the journal, and is open until it ends. */
-  public record Tenure(@Tag(1) long epoch, @Tag(2) long start, @Tag(3) boolean open) {}
+  /**
+   * One that began after the record {@code start} of the journal, and has the end {@link
+   * Ask.End#NONE} while it is open.
+   */
+  public record Tenure(@Tag(1) long epoch, @Tag(2) long start, @Tag(3) Ask.End end) {
+    boolean open() {
+      return end.equals(Ask.End.NONE);
+    }
+  }
 
   static final Custody NEW =
       new Custody(
-          Map.of(0, Mark.NONE), Map.of(0, new Tenure(0, 0, false)), List.of(), Journal.EMPTY);
+          Map.of(0, Mark.NONE),
+          Map.of(0, new Tenure(0, 0, new Ask.End(0, 0))),
+          List.of(),
+          Journal.EMPTY);
 
   public Runs<Mark> markRuns() {
     return new Runs<>(marks);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.key.SlotRange;
+import dev.cairn.protocol.unit.Ask;
 import dev.cairn.protocol.unit.Home;
 import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.unit.Mark;
@@ -99,7 +100,12 @@ final class Succession {
               handedOver ? 0 : head,
               state.lastVersion(),
               state.timeMillis());
-      tenures.set(slots, new Custody.Tenure(tenure.epoch(), tenure.start(), false));
+      tenures.set(
+          slots,
+          new Custody.Tenure(
+              tenure.epoch(),
+              tenure.start(),
+              new Ask.End(state.lastVersion(), state.timeMillis())));
     }
     if (home.unit() == link.self() && (!home.isHandedOver() || mark.follows(home.epoch()))) {
       if (!home.isHandedOver() && !home.equals(Home.FIRST)) {
@@ -108,7 +114,7 @@ final class Succession {
             state.advancedTo(state.timeMillis(), state.versionPastLostClocks(state.timeMillis()));
       }
       mark = mark.at(home.epoch(), 0, 0, 0);
-      tenures.set(slots, new Custody.Tenure(home.epoch(), head, true));
+      tenures.set(slots, new Custody.Tenure(home.epoch(), head, Ask.End.NONE));
     }
     marks.set(slots, mark);
   }

@@ -15,8 +15,10 @@ import dev.cairn.store.shipping.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Makes slots equal to those of the source, by the difference alone. Each slot changes at once, and
@@ -26,13 +28,16 @@ record Copying(Leg leg) {
   /** Copies a page of slots, or all the pages of one slot. */
   void copyFirstOf(SlotRange slots) throws InterruptedException {
     Spot from = Spot.startOf(slots.first());
+    Runs<Mark> before = leg.marks();
     Answer.Page page = fetch(from, slots.last());
     Mark first = page.mark();
     if (!leg.marks().where(page.slots(), mark -> mark.forkFrom(first).isPresent()).isEmpty()) {
       new Stranding(leg).giveWay(page.slots(), first);
       return;
     }
-    for (from = store(from, page, first); !from.isStart(); from = store(from, page, first)) {
+    for (from = store(from, page, first, before);
+        !from.isStart();
+        from = store(from, page, first, before)) {
       page = fetch(from, from.slot());
     }
   }
@@ -42,7 +47,8 @@ record Copying(Leg leg) {
   }
 
   /** Gives where it ended, which is before the page does if this unit holds much more there. */
-  private Spot store(Spot from, Answer.Page page, Mark first) throws InterruptedException {
+  private Spot store(Spot from, Answer.Page page, Mark first, Runs<Mark> before)
+      throws InterruptedException {
     int generation = leg.tenant.generation();
     Runs<Mark> marks = leg.marks();
     Stretch ours =
@@ -51,32 +57,30 @@ record Copying(Leg leg) {
             .look(
                 stored ->
                     Stretch.read(stored, generation, from, page.next(), 2 * Stretch.FULL_BYTES));
-    Map<Key, byte[]> surplus = new HashMap<>();
-    ours.pairs().forEach(pair -> surplus.put(pair.getKey(), pair.getValue()));
+    Map<Key, byte[]> held = new HashMap<>();
+    ours.pairs().forEach(pair -> held.put(pair.getKey(), pair.getValue()));
     List<Map.Entry<Key, byte[]>> changes = new ArrayList<>();
+    Set<Key> surplus = new HashSet<>(held.keySet());
     Pairs.unpack(
         Parcels.open(page.parcel()),
-        (key, value) -> {
-          if (Kind.spot(key).compareTo(ours.next()) < 0
-              && !Arrays.equals(surplus.remove(Kind.under(generation, key)), value)) {
+        (theirs, value) -> {
+          Key key = Kind.under(generation, theirs);
+          surplus.remove(key);
+          if (Kind.spot(key).compareTo(ours.next()) < 0 && !Arrays.equals(held.get(key), value)) {
             changes.add(Map.entry(key, value));
           }
         });
-    surplus.keySet().forEach(key -> changes.add(Map.entry(key, Overlay.ABSENT)));
-    boolean ended = ours.next().isStart();
+    SlotRange slots =
+        new SlotRange(from.slot(), ours.next().isStart() ? ours.next().slot() - 1 : from.slot());
+    new Stranding(leg).keepMissing(slots, before, changes, held);
+    surplus.forEach(key -> changes.add(Map.entry(key, Overlay.ABSENT)));
     Mark mark =
-        ended
+        ours.next().isStart()
             ? first
                 .at(first.epoch(), first.cursor(), page.mark().version(), first.asOfMillis())
                 .wholeFrom(page.mark().cursor())
             : first.wholeFrom(Long.MAX_VALUE).outdated();
-    Leg.await(
-        leg.patch(
-            new SlotRange(from.slot(), ended ? ours.next().slot() - 1 : from.slot()),
-            marks,
-            Runs.all(mark),
-            generation,
-            Pairs.pack(changes)));
+    Leg.await(leg.patch(slots, marks, Runs.all(mark), generation, Pairs.pack(changes)));
     return ours.next();
   }
 }

@@ -106,16 +106,18 @@ final class Leg {
    * Turns to a copy from the present home, if the unit that handed the slots over is what fails.
    */
   void giveUpOnPrevious() throws InterruptedException {
-    if (!tenant.cache()
-        && link.homeRuns().in(slots).stream()
-            .allMatch(
+    for (SlotRange handedOver :
+        link.homeRuns()
+            .where(
+                slots,
                 home ->
-                    home.value().previousEpoch() == source.epoch
-                        && home.value().unit() != link.self())) {
+                    home.isHandedOver()
+                        && home.previousEpoch() == source.epoch
+                        && home.unit() != link.self())) {
       try {
-        remark(slots, Mark::outdated);
+        remark(handedOver, Mark::outdated);
       } catch (Setback notLeading) {
-        // The next leader comes to the same.
+        // It is tried again, here or under the next leader.
       }
     }
   }

@@ -131,15 +131,16 @@ public final class Links implements AutoCloseable {
         if (leg.answers() > answers + 1) {
           failingNanos = System.nanoTime();
           warned = false;
-        } else if (!warned
-            && NANOSECONDS.toSeconds(System.nanoTime() - failingNanos) >= WARN_AFTER_SECONDS) {
+        } else if (NANOSECONDS.toSeconds(System.nanoTime() - failingNanos) >= WARN_AFTER_SECONDS) {
+          if (!warned) {
+            LOG.warn(
+                "Slots {} of namespace {} cannot follow the unit at {}: {}",
+                leg.slots(),
+                leg.tenant.name(),
+                leg.link.unit(leg.source.unit()).where(),
+                e instanceof Leg.Setback ? e.getMessage() : e);
+          }
           warned = true;
-          LOG.warn(
-              "Slots {} of namespace {} cannot follow the unit at {}: {}",
-              leg.slots(),
-              leg.tenant.name(),
-              leg.link.unit(leg.source.unit()).where(),
-              e instanceof Leg.Setback ? e.getMessage() : e);
           leg.giveUpOnPrevious();
         }
       }

@@ -2,6 +2,7 @@ package dev.cairn.store.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.SubRange;
 import dev.cairn.protocol.unit.Answer;
@@ -41,24 +42,61 @@ final class Stranding {
   /** Leaves the slots ready to be copied from a home whose mark is {@code theirs}. */
   void giveWay(SlotRange slots, Mark theirs) throws InterruptedException {
     for (var run : leg.marks().in(slots)) {
-      Optional<Mark.Takeover> fork = run.value().forkFrom(theirs);
-      if (fork.isPresent() && run.value().version() > fork.get().version()) {
+      if (run.value().isAheadOf(theirs)) {
+        Mark.Takeover fork = run.value().forkFrom(theirs).orElseThrow();
         try (ShardData.Frozen frozen = leg.shard.data().freeze()) {
-          int stranded =
-              requireNonNull(requireNonNull(frozen.state().tenant(leg.tenant.id())).link())
-                  .stranded();
-          keepWrites(run.slots(), fork.get(), frozen.stored(), stranded);
+
+          keepWrites(run.slots(), fork, frozen.stored(), shelf(theirs, false));
           for (var tenure :
               requireNonNull(frozen.state().custody(leg.tenant.id()))
                   .tenureRuns()
                   .in(run.slots())) {
             keepDeletes(
-                tenure.slots(), tenure.value().epoch(), fork.get(), frozen.stored(), stranded + 1);
+                tenure.slots(), tenure.value().epoch(), fork, frozen.stored(), shelf(theirs, true));
           }
         }
       }
     }
     leg.remark(slots, mark -> mark.yieldedTo(theirs));
+  }
+
+  /**
+   * Lists as deleted the items of the home's that slots which have yielded must once have had, and
+   * lack.
+   */
+  void keepMissing(
+      SlotRange slots, Runs<Mark> marks, List<Map.Entry<Key, byte[]>> theirs, Map<Key, byte[]> ours)
+      throws InterruptedException {
+    for (var run : marks.in(slots)) {
+      Mark mark = run.value();
+      for (Map.Entry<Key, byte[]> pair :
+          mark.hasYielded() ? theirs : List.<Map.Entry<Key, byte[]>>of()) {
+        Key key = pair.getKey();
+        Item item =
+            Kind.ITEM.has(key) && run.slots().contains(Kind.slot(key))
+                ? Item.from(pair.getValue())
+                : null;
+        if (item != null
+            && !item.isHidden()
+            && item.version() <= mark.version()
+            && !item.isExpiredAt(leg.shard.parts().clock().nowMillis())
+            && isGone(Item.from(ours.get(key)))) {
+          add(run.slots(), shelf(mark, true), tombstone(key, mark.version()));
+        }
+      }
+      flush(run.slots(), shelf(mark, true));
+    }
+  }
+
+  private int shelf(Mark mark, boolean ofDeletes) {
+    return Optional.ofNullable(leg.shard.data().state().tenant(leg.tenant.id()))
+        .map(NamespaceInfo::link)
+        .orElse(leg.link)
+        .shelf(Math.max(0, mark.takeovers().size() - 1), ofDeletes);
+  }
+
+  private static Map.Entry<Key, byte[]> tombstone(Key key, long version) {
+    return Map.entry(key, Item.string(Overlay.ABSENT, version, 0).stored());
   }
 
   /** A collection's elements go first, so that it is never listed in part. */
@@ -83,7 +121,10 @@ final class Stranding {
     flush(slots, into);
   }
 
-  /** Deletes leave no trace in the data, so they come from this unit's own journal. */
+  /**
+   * The journal also knows of deletes whose keys the new home has written since. It may have been
+   * trimmed.
+   */
   private void keepDeletes(
       SlotRange slots, long epoch, Mark.Takeover fork, Ordered stored, int into)
       throws InterruptedException {
@@ -101,10 +142,7 @@ final class Stranding {
         Pairs.unpack(Parcels.open(page.parcel()), (key, value) -> touched.add(key));
         for (Key key : touched) {
           if (Kind.ITEM.has(key) && isGone(Item.from(stored.get(key)))) {
-            add(
-                slots,
-                into,
-                Map.entry(key, Item.string(Overlay.ABSENT, page.cursor(), 0).stored()));
+            add(slots, into, tombstone(key, page.cursor()));
           }
         }
         cursor = page.rest() == Answer.Rest.MORE ? page.cursor() : start;

@@ -28,19 +28,18 @@ record Sight(NamespaceInfo tenant, @Nullable List<SlotRange> readable, boolean l
     if (link == null) {
       // Nothing is stored under 0, and so nothing is stranded.
       return new Sight(
-          view == null || view == View.LOCAL ? tenant : tenant.storedUnder(0, 0), null, false);
+          view == null || view.equals(View.LOCAL) ? tenant : tenant.storedUnder(0, 0), null, false);
     }
     Custody custody = requireNonNull(state.custody(tenant.id()));
     return view == null
         ? new Sight(tenant, custody.open(), false)
-        : switch (view) {
-          case LOCAL ->
-              new Sight(
-                  tenant, custody.markRuns().where(state.info().slots(), Mark::isWhole), true);
-          case STRANDED -> new Sight(tenant.storedUnder(link.stranded(), 0), null, true);
-          case STRANDED_DELETES ->
-              new Sight(tenant.storedUnder(link.stranded() + 1, 0), null, true);
-        };
+        : view.equals(View.LOCAL)
+            ? new Sight(tenant, custody.markRuns().where(state.info().slots(), Mark::isWhole), true)
+            : new Sight(
+                tenant.storedUnder(
+                    link.shelf(view.shelf(), view.kind() == View.Kind.STRANDED_DELETES), 0),
+                null,
+                true);
   }
 
   /** Each unit has a feed and a usage of its own. */

@@ -1,5 +1,7 @@
 package dev.cairn.store.shipping;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.unit.Answer;
@@ -26,38 +28,36 @@ record JournalReading(
     ShardData data, ShardState state, NamespaceInfo tenant, Custody custody, long nowMillis) {
   /** The next records for a pull or, for a {@code lag}, only how many there are. */
   Answer answer(Ask.Pull asked, boolean lag) {
-    Ask.Pull pull = asked;
-    Answer.Rest atEnd = Answer.Rest.MORE;
-    if (asked.ancestor() == null) {
-      Runs<Custody.Tenure> tenures = custody.tenureRuns();
-      SlotRange slots =
-          tenures.leading(
-              asked.slots().upTo(state.info().slots().last()),
-              tenure -> List.of(tenure.epoch(), tenure.open()));
-      if (tenures.at(slots.first()).epoch() != asked.epoch()) {
-        return Shipping.NOT_ITS_TENURE;
-      }
-      Runs<Long> cursors =
-          new Runs<>(asked.cursors())
-              .combine(
-                  slots,
-                  tenures,
-                  (cursor, tenure) ->
-                      cursor == 0 ? tenure.start() : cursor < tenure.start() ? -1 : cursor);
-      pull = new Ask.Pull(slots, asked.epoch(), cursors.within(slots), false, null);
-      atEnd =
-          tenant.cache() || custody.isOpen(slots.first())
-              ? Answer.Rest.NOTHING_YET
-              : Answer.Rest.NOTHING_EVER;
+    if (asked.detour() != null) {
+      return answer(asked, asked.detour().end(), asked.detour().journalBytes(), lag);
     }
-    return answer(pull, atEnd, lag);
+    Runs<Custody.Tenure> tenures = custody.tenureRuns();
+    SlotRange slots =
+        tenures.leading(
+            asked.slots().upTo(state.info().slots().last()),
+            tenure -> List.of(tenure.epoch(), tenure.end()));
+    if (tenures.at(slots.first()).epoch() != asked.epoch()) {
+      return Shipping.NOT_ITS_TENURE;
+    }
+    Runs<Long> cursors =
+        new Runs<>(asked.cursors())
+            .combine(
+                slots,
+                tenures,
+                (cursor, tenure) ->
+                    cursor == 0 ? tenure.start() : cursor < tenure.start() ? -1 : cursor);
+    return answer(
+        new Ask.Pull(slots, asked.epoch(), cursors.within(slots), false, null),
+        tenant.cache() ? Ask.End.NONE : tenures.at(slots.first()).end(),
+        custody.journal().bytes(),
+        lag);
   }
 
-  private Answer answer(Ask.Pull pull, Answer.Rest atEnd, boolean lag) {
+  private Answer answer(Ask.Pull pull, Ask.End end, long journalBytes, boolean lag) {
     Journal journal = custody.journal();
     Ask.Ancestor ancestor = journal.ancestor();
     long born = ancestor == null ? 0 : ancestor.lastRecord();
-    long last = pull.ancestor() == null ? journal.head() : pull.ancestor().lastRecord();
+    long last = pull.detour() == null ? journal.head() : pull.detour().ancestor().lastRecord();
     Runs<Long> cursors = new Runs<>(pull.cursors());
     long first = Collections.min(pull.cursors().values());
     Journal.Entry next = first < born || first == last ? null : entryAfter(first);
@@ -67,7 +67,7 @@ record JournalReading(
             cursor ->
                 cursor < 0
                     || (cursor > last
-                        ? pull.ancestor() == null
+                        ? pull.detour() == null
                         : cursor >= born
                             && cursor < last
                             && (cursor == first ? next : entryAfter(cursor)) == null));
@@ -75,25 +75,28 @@ record JournalReading(
       return new Answer.Lost(lost, journal.head());
     } else if (first < born) {
       return new Answer.Earlier(
-          new Ask.Pull(pull.slots(), pull.epoch(), pull.cursors(), false, ancestor));
+          new Ask.Pull(
+              pull.slots(),
+              pull.epoch(),
+              pull.cursors(),
+              false,
+              new Ask.Detour(requireNonNull(ancestor), end, journalBytes)));
     } else if (lag) {
       return next == null
-          ? new Answer.Behind(pull.slots(), 0, 0)
+          ? new Answer.Behind(pull.slots(), 0, 0, journalBytes)
           : new Answer.Behind(
               pull.slots(),
-              journal.bytes() - next.offset(),
-              Math.max(0, nowMillis - next.timeMillis()));
+              journalBytes - next.offset(),
+              Math.max(0, nowMillis - next.timeMillis()),
+              journalBytes);
     }
-    return page(pull.slots(), cursors, first, next, last, atEnd);
+    return page(pull, first, next, last, end);
   }
 
   private Answer page(
-      SlotRange slots,
-      Runs<Long> cursors,
-      long after,
-      Journal.@Nullable Entry first,
-      long last,
-      Answer.Rest atEnd) {
+      Ask.Pull pull, long after, Journal.@Nullable Entry first, long last, Ask.End end) {
+    SlotRange slots = pull.slots();
+    Runs<Long> cursors = new Runs<>(pull.cursors());
     Map<Key, byte[]> merged = new LinkedHashMap<>();
     Set<Integer> omitted = new TreeSet<>();
     long reached = after;
@@ -117,15 +120,17 @@ record JournalReading(
       timeMillis = entry.timeMillis() - 1; // The next record may be of the same millisecond.
     }
     merged.keySet().removeIf(key -> !omitted.isEmpty() && omitted.contains(Kind.slot(key)));
-    boolean level = reached >= last && atEnd != Answer.Rest.MORE;
+    boolean level = reached >= last && pull.detour() == null;
     return new Answer.Changes(
         slots,
         Parcels.of(merged.entrySet()),
         reached,
-        level ? state.lastVersion() : reached,
-        level ? state.timeMillis() : timeMillis,
+        Math.min(end.version(), level ? state.lastVersion() : reached),
+        Math.min(end.timeMillis(), level ? state.timeMillis() : timeMillis),
         omitted,
-        level ? atEnd : Answer.Rest.MORE);
+        !level
+            ? Answer.Rest.MORE
+            : end.equals(Ask.End.NONE) ? Answer.Rest.NOTHING_YET : Answer.Rest.NOTHING_EVER);
   }
 
   private Journal.@Nullable Entry entryAfter(long cursor) {
