@@ -6,6 +6,7 @@ import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.client.Stranded;
+import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import java.util.ArrayList;
@@ -60,6 +61,9 @@ public final class Takeover {
     units.data(old).list(prefix + "list").addAll(List.of("a", "b"));
     if (dies) {
       units.bed(old).kill(units.bed(old).nodes());
+    } else {
+      // Or the operator's own client would tell it.
+      units.bed(old).relay().impose(Rule.reset(frame -> frame.calls(Namespaces.ALTER)));
     }
     units.admin(1 - old).takeOver(SlotRange.ALL);
     if (!dies) {
