@@ -111,8 +111,7 @@ final class Homing {
     }
   }
 
-  private static final CallException SWITCHING =
-      new CallException(Fault.UNAVAILABLE, "the key's home is being switched, or is out of reach");
+  private static final String SWITCHING = "the key's home is being switched, or is out of reach";
 
   private final Map<Integer, Line> lines = new HashMap<>();
   private final Dispatch dispatch;
@@ -169,7 +168,8 @@ final class Homing {
   }
 
   private void round() {
-    if (homes.follow() | unsettled) {
+    boolean moved = homes.follow();
+    if (moved || unsettled) {
       unsettled = false;
       lines.forEach(this::settle);
       lines.values().removeIf(line -> line.out.isEmpty() && line.waiting.isEmpty());
@@ -201,9 +201,10 @@ final class Homing {
     }
   }
 
-  private void failWaiting(Line line, Predicate<Operation> which, CallException cause) {
+  private void failWaiting(Line line, Predicate<Operation> which, String reason) {
     List<Operation> failed = line.waiting.stream().filter(which).toList();
     line.waiting.removeIf(which);
-    failed.forEach(operation -> dispatch.fail(operation, cause));
+    failed.forEach(
+        operation -> dispatch.fail(operation, new CallException(Fault.UNAVAILABLE, reason)));
   }
 }

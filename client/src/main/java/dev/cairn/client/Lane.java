@@ -36,8 +36,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Replies and timers call back into the lane.
 final class Lane extends Dispatch.Sender {
 
-  static final CallException GIVEN_UP =
-      new CallException(Fault.UNAVAILABLE, "the wait was given up");
+  static final String GIVEN_UP = "the wait was given up";
 
   private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
@@ -91,7 +90,8 @@ final class Lane extends Dispatch.Sender {
   void abandon() {
 
     Stream.concat(reads.stream(), batchesOut.stream().flatMap(List::stream))
-        .forEach(operation -> dispatch.fail(operation, GIVEN_UP));
+        .forEach(
+            operation -> dispatch.fail(operation, new CallException(Fault.UNAVAILABLE, GIVEN_UP)));
     reads.clear();
   }
 

@@ -28,7 +28,7 @@ import java.util.function.Predicate;
  * by one thread.
  */
 public final class TwoUnits implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final List<Testbed> beds = new ArrayList<>();
 
