@@ -27,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cairn.target>target</cairn.target>
+    <cairn.undocumented>true</cairn.undocumented>
     <formatter.version>1.28.0</formatter.version>
     <excludedGroups>native</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/jmh_generated/.*</errorprone>
@@ -235,6 +236,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -313,6 +321,41 @@
       </build>
     </profile>
 
+    <!-- What is released: the archive, which cli builds, and sources and Javadoc for the client. -->
+    <profile>
+      <id>dist</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${cairn.undocumented}</skip>
+              <doclint>all,-missing</doclint>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- No one version of the formatter runs on both Java 17 and Java 25. -->
     <profile>
       <id>java25</id>
@@ -324,7 +367,7 @@
       </properties>
     </profile>
 
-    <!-- Also runs the tests that need Linux, a C compiler and Redis's programs. -->
+    <!-- Also runs the tests that need Linux, a C compiler, Redis's programs and Chromium. -->
     <profile>
       <id>native</id>
       <properties>

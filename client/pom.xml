@@ -12,6 +12,10 @@
   <artifactId>cairn-client</artifactId>
   <description>The Java client library.</description>
 
+  <properties>
+    <cairn.undocumented>false</cairn.undocumented>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cairn</groupId>

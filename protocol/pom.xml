@@ -12,6 +12,10 @@
   <artifactId>cairn-protocol</artifactId>
   <description>Messages, framing, slots, the routing table and errors.</description>
 
+  <properties>
+    <cairn.undocumented>false</cairn.undocumented>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
@@ -20,6 +24,10 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

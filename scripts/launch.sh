@@ -8,17 +8,14 @@
 java_script=cli/src/main/resources/dev/cairn/cli/java.sh
 
 launch() {
-  local module=$1 workload=$2 jars terminals=
+  local module=$1 workload=$2 jars
   shift 2
   # Each state of the sources gets jars of its own, so a rebuild never touches a running node's.
   jars=$root/target/launch/$module-$(fingerprint)
   [[ -d $jars ]] || (build "$module" "$jars") </dev/null >&2
 
-  # Java cannot tell which of its streams are terminals.
-  [[ -t 1 ]] && terminals+=out,
-  [[ -t 2 ]] && terminals+=err,
   exec sh "$root/$java_script" "$workload" -XX:SharedArchiveFile="$jars/classes.jsa" \
-    -Dcairn.program="$0" -Dcairn.terminals="$terminals" -cp "$jars/*" "$@"
+    -Dcairn.program="$0" -cp "$jars/*" "$@"
 }
 
 # Changes with the name or the content of any source file.

@@ -6,7 +6,11 @@ import dev.cairn.cli.admin.HotCommand;
 import dev.cairn.cli.admin.InitCommand;
 import dev.cairn.cli.admin.NamespaceCommand;
 import dev.cairn.cli.admin.StatusCommand;
+import dev.cairn.cli.admin.UpgradeCommand;
 import dev.cairn.cli.admin.VerifyCommand;
+import dev.cairn.cli.admin.VersionCommand;
+import dev.cairn.cli.backup.BackupCommand;
+import dev.cairn.cli.backup.RestoreCommand;
 import dev.cairn.cli.bench.BenchCommand;
 import dev.cairn.cli.demo.DemoCommand;
 import dev.cairn.cli.keys.AppendCommand;
@@ -28,6 +32,8 @@ import dev.cairn.cli.placement.BalanceCommand;
 import dev.cairn.cli.placement.ConfigCommand;
 import dev.cairn.cli.placement.NodeCommand;
 import dev.cairn.cli.placement.ShardCommand;
+import dev.cairn.cli.security.CertCommand;
+import dev.cairn.cli.security.UserCommand;
 import dev.cairn.cli.server.ProxyCommand;
 import dev.cairn.cli.server.RecoverCommand;
 import dev.cairn.cli.server.ServerCommand;
@@ -39,6 +45,7 @@ import dev.cairn.cli.transfer.ImportCommand;
 import dev.cairn.cli.unit.UnitCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.security.Security;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -104,8 +111,15 @@ public final class Main {
         new UnitCommand(terminal),
         new HotCommand(terminal),
         new VerifyCommand(terminal),
+        new BackupCommand(terminal),
+        new RestoreCommand(terminal),
         new RecoverCommand(terminal),
-        new BenchCommand(terminal));
+        new UpgradeCommand(terminal),
+        new CertCommand(terminal),
+        new UserCommand(terminal),
+        new BenchCommand(terminal),
+        new VersionCommand(terminal),
+        new CompletionCommand(terminal));
   }
 
   public static void main(String[] args) {
@@ -114,6 +128,9 @@ public final class Main {
       System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
       System.setProperty("slf4j.internal.verbosity", "WARN");
     }
+    // A host that has moved is found at the next attempt to connect.
+    Security.setProperty("networkaddress.cache.ttl", "0");
+    Security.setProperty("networkaddress.cache.negative.ttl", "0");
     System.exit(run(Terminal.system(), args));
   }
 
@@ -171,8 +188,10 @@ public final class Main {
         .registerConverter(Duration.class, Units::duration)
         .setDefaultValueProvider(
             argument ->
-                argument instanceof OptionSpec option && option.longestName().equals("--cluster")
-                    ? terminal.environment().get(ClusterOptions.VARIABLE)
+                argument instanceof OptionSpec option
+                        && !option.command().name().equals("server")
+                        && ClusterOptions.VARIABLES.containsKey(option.longestName())
+                    ? terminal.environment().get(ClusterOptions.VARIABLES.get(option.longestName()))
                     : null);
   }
 

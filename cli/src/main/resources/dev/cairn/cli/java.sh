@@ -1,15 +1,27 @@
-# Becomes a JVM with the options for a workload: java.sh server|busy|brief JAVA_ARGUMENT...
-# The launchers and LocalCluster both start Java through here, so a node runs alike under either.
+# Becomes a JVM with the options for a workload: java.sh WORKLOAD JAVA_ARGUMENT...
+# A workload is a command of the cairn program, or else "busy" or "brief". The launchers and
+# LocalCluster all start Java through here, so a node runs alike under each.
 
-# By default the heap would grow by gigabytes to keep collection below 1% of the time.
+# A node's heap is 40% of its memory, and all else is sized from the heap. Left to itself, the heap
+# would grow by gigabytes to keep collection below 1% of the time.
+collector=-XX:+UseParallelGC options=
 case $1 in
-  server) collector=-XX:+UseParallelGC options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39' ;;
-  busy) collector=-XX:+UseParallelGC options= ;;
-  brief) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
+  server | proxy)
+    options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39 -XX:MaxRAMPercentage=40'
+    if [ -n "${CAIRN_MEMORY-}" ]; then
+      if ! printf %s "$CAIRN_MEMORY" | grep -Eqx '([6-9][0-9]{2}|[1-9][0-9]{3,6})[mM]|[1-9][0-9]{0,3}[gG]'; then
+        echo "cairn: CAIRN_MEMORY is not a size like 800m or 8g, of at least 600m" >&2
+        exit 2
+      fi
+      options="$options -XX:MaxRAM=$CAIRN_MEMORY"
+    fi
+    ;;
+  busy | bench | backup | restore) ;;
+  *) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
 esac
 
 # Huge pages spare a large heap most of its TLB misses. The JVM warns where there are none.
-if [ "$1" != brief ] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+if [ $collector = -XX:+UseParallelGC ] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
   options="$options -XX:+UseTransparentHugePages"
 fi
 shift
@@ -31,9 +43,14 @@ if ! command -v "$java" >/dev/null; then
   exit 1
 fi
 
+# Java cannot tell which of its streams are terminals.
+terminals=
+[ -t 1 ] && terminals=out,
+[ -t 2 ] && terminals=${terminals}err,
+
 # Options are split at spaces but are not patterns. Netty and RocksDB use native code and Unsafe,
 # of which newer JVMs warn unless told. The JVM's own warnings must stay out of the data on stdout.
 set -f
 exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
   -Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
-  $collector $options ${CAIRN_JAVA_OPTS-} "$@"
+  -Dcairn.terminals="$terminals" $collector $options ${CAIRN_JAVA_OPTS-} "$@"

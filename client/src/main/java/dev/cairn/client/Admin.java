@@ -3,6 +3,7 @@ package dev.cairn.client;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.cluster.HotKey;
@@ -78,17 +79,17 @@ public final class Admin {
    * @return the operations on it as a whole
    */
   public NamespaceAdmin namespace(String name) {
+    return new NamespaceAdmin(invoker, require(cluster.currentMap(), name));
+  }
+
+  static NamespaceInfo require(ClusterMap map, String name) {
     NamespaceInfo.checkName(name);
-    return new NamespaceAdmin(
-        invoker,
-        cluster
-            .currentMap()
-            .namespace(name)
-            .orElseThrow(
-                () ->
-                    new CairnException(
-                        CairnException.Reason.NO_SUCH_NAMESPACE,
-                        "there is no namespace '" + name + "'")));
+    return map.namespace(name)
+        .orElseThrow(
+            () ->
+                new CairnException(
+                    CairnException.Reason.NO_SUCH_NAMESPACE,
+                    "there is no namespace '" + name + "'"));
   }
 
   /** {@return the operations on each namespace, by name} */
@@ -125,6 +126,16 @@ public final class Admin {
   /** {@return the calls that steer where data is kept} */
   public Placement placement() {
     return new Placement(cluster);
+  }
+
+  /** {@return the operations on users and their rights} */
+  public UserAdmin users() {
+    return new UserAdmin(cluster);
+  }
+
+  /** {@return a backup that begins now, to be read shard by shard} */
+  public Backup backup() {
+    return new Backup(cluster);
   }
 
   /** {@return the names of all namespaces, sorted} */

@@ -1,13 +1,19 @@
 package dev.cairn.client;
 
+import dev.cairn.protocol.access.Password;
+import dev.cairn.protocol.access.User;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Credentials;
 import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Tls;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to a Cairn cluster.
@@ -126,7 +132,50 @@ public final class Cairn implements AutoCloseable {
     private Copies.Keeper keeper = Copies.Keeper.CLIENT;
     private long cacheBytes = DEFAULT_CACHE_BYTES;
 
+    private @Nullable Tls tls;
+    private @Nullable Credentials credentials;
+
     private Builder() {}
+
+    /**
+     * Connects with TLS, as the user that a certificate names. Renewed files are used from the next
+     * connection on.
+     *
+     * @param directory holds {@code ca.crt}, {@code tls.crt} and {@code tls.key}, in PEM
+     * @return this builder
+     * @throws IllegalArgumentException if a file cannot be used
+     */
+    public Builder certs(Path directory) {
+      this.tls = Tls.of(directory);
+      return this;
+    }
+
+    /**
+     * Connects with TLS and no certificate of its own, in place of {@link #certs}. It then needs a
+     * {@link #user}.
+     *
+     * @param file the certificates, in PEM, of the CAs that issue the nodes'
+     * @return this builder
+     * @throws IllegalArgumentException if the file cannot be used
+     */
+    public Builder ca(Path file) {
+      this.tls = Tls.trusting(file);
+      return this;
+    }
+
+    /**
+     * Logs in with a password, which is only ever sent with TLS.
+     *
+     * @param name the user's name
+     * @param password its password
+     * @return this builder
+     */
+    public Builder user(String name, String password) {
+      User.checkName(name);
+      Password.check(password);
+      this.credentials = new Credentials(name, password);
+      return this;
+    }
 
     /**
      * Sets the one deadline that covers an operation with all its retries. The default is 10 s.
@@ -166,13 +215,19 @@ public final class Cairn implements AutoCloseable {
      * @return an open client
      */
     public Cairn connect(String addresses) {
+      if (credentials != null && tls == null) {
+        throw new IllegalArgumentException(
+            "a password is sent only with TLS; name the cluster's CA");
+      }
       List<List<Address>> units =
           Stream.of(addresses.split(";", -1)).map(Address::parseList).toList();
       Copies.Keeper chosen = keeper;
       long bytesEach = cacheBytes / units.size();
       return new Cairn(
           new Sites(
-              units, new Dialer(Hello.anonymous(), timeout), () -> new Copies(chosen, bytesEach)));
+              units,
+              new Dialer(Hello.anonymous().as(credentials), timeout, tls),
+              () -> new Copies(chosen, bytesEach)));
     }
   }
 }

@@ -25,6 +25,8 @@ public final class CairnException extends RuntimeException {
      * Not applied: the key's home is a unit that the client was not given. The message says where.
      */
     NOT_HOME,
+    /** Not applied: the credentials are missing or wrong, or the user lacks the right. */
+    DENIED,
     /** A watch cannot go on, as changes that it has not seen are no longer kept. */
     CURSOR_LOST,
     /** Not applied: no leader could be reached before the deadline. */
@@ -51,6 +53,7 @@ public final class CairnException extends RuntimeException {
           case NOT_COPIED -> Reason.UNAVAILABLE;
           case NO_ROOM, OVER_QUOTA -> Reason.FULL;
           case READ_ONLY -> Reason.READ_ONLY;
+          case NOT_RESTORING -> Reason.REFUSED;
           case NO_NAMESPACE -> Reason.NO_SUCH_NAMESPACE;
           case FEED_REPLACED, PAST_RETENTION -> Reason.CURSOR_LOST;
           case HAS_SUB_KEYS,
@@ -80,6 +83,7 @@ public final class CairnException extends RuntimeException {
     return switch (last.fault()) {
       case INVALID -> new CairnException(Reason.INVALID, last.getMessage());
 
+      case DENIED -> new CairnException(Reason.DENIED, last.getMessage());
       case BUSY ->
           new CairnException(Reason.BUSY, "the cluster is busy (" + last.getMessage() + ")");
       default ->

@@ -237,7 +237,7 @@ final class Cluster implements AutoCloseable {
               new CallException(Fault.UNREACHABLE, String.join("; ", refusing.values())), false);
         }
         turn.incrementAndGet();
-        if (failure.fault() == Fault.INVALID
+        if (failure.fault().isFinal()
             || deadlineNanos - System.nanoTime() <= MILLISECONDS.toNanos(2 * RETRY_MILLIS)
             || !pause(RETRY_MILLIS)) {
           throw CairnException.after(failure, ambiguous);

@@ -166,7 +166,8 @@ public final class Gateway {
       Duration timeout,
       long cacheBytes) {
     return new Gateway(
-        Cluster.connect(network, local, seeds, new Dialer(Hello.anonymous(), timeout)),
+        Cluster.connect(
+            network, local, seeds, new Dialer(Hello.anonymous(), timeout, network.tls())),
         new Copies(Copies.Keeper.PROXY, cacheBytes));
   }
 
@@ -183,7 +184,8 @@ public final class Gateway {
   public static Gateway forHotZone(
       Network network, Services local, Address self, Duration timeout, long cacheBytes) {
     return new Gateway(
-        Cluster.connect(network, local, List.of(self), new Dialer(Hello.anonymous(), timeout)),
+        Cluster.connect(
+            network, local, List.of(self), new Dialer(Hello.anonymous(), timeout, network.tls())),
         new Copies(Copies.Keeper.ZONE, cacheBytes));
   }
 
@@ -202,7 +204,7 @@ public final class Gateway {
             network,
             null,
             unit.addresses(),
-            new Dialer(Hello.fromUnit(unit.clusterId(), caller), timeout)),
+            new Dialer(Hello.fromUnit(unit.clusterId(), caller), timeout, network.tls())),
         Copies.none());
   }
 

@@ -300,7 +300,7 @@ final class Lane extends Dispatch.Sender {
   }
 
   private void onFailure(int node, CallException failure, List<Operation> batch, boolean writing) {
-    if (failure.fault() == Fault.INVALID) {
+    if (failure.fault().isFinal()) {
       batch.forEach(operation -> dispatch.fail(operation, failure));
       return;
     }

@@ -3,6 +3,7 @@ package dev.cairn.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.Namespaces;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -26,6 +26,8 @@ record Linking(LinkEnd source, Admin targetAdmin, Invoker targetInvoker) {
     ClusterMap theirs = targetInvoker.cluster().currentMap();
     if (own.clusterId().equals(theirs.clusterId())) {
       throw refusal("that is this cluster; a link needs another");
+    } else if (Math.min(own.level(), theirs.level()) < Level.COPYING) {
+      throw refusal(Level.tooLow(Math.min(own.level(), theirs.level()), Level.COPYING));
     }
     Linkage link =
         requireNonNullElse(
@@ -80,18 +82,10 @@ record Linking(LinkEnd source, Admin targetAdmin, Invoker targetInvoker) {
 
   /** Joining clears the namespace, so no write may come between the look and that. */
   private void fenceIfEmpty(NamespaceAdmin target) {
-    var keys =
-        new Namespace<>(
-            targetInvoker.open(target.info().id()),
-            new Verbs<>(Codec.bytes(), Codec.bytes(), null),
-            false);
-    BooleanSupplier isEmpty =
-        () ->
-            keys.pages(Scan.<byte[]>all().limit(1))
-                .allMatch(page -> page.entries().isEmpty() && page.parents().isEmpty());
-    if (isEmpty.getAsBoolean()) {
+
+    if (target.isEmpty()) {
       target.set(NamespaceOptions.none().readOnly(true));
-      if (isEmpty.getAsBoolean()) {
+      if (target.isEmpty()) {
         return;
       }
       target.set(

@@ -7,6 +7,7 @@ import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.key.Slots;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Operations on one namespace as a whole. They block, and fail with {@link CairnException}. A
@@ -46,6 +47,25 @@ public final class NamespaceAdmin {
     return askEveryShard(info.id(), 0);
   }
 
+  /** {@return whether it has no key} */
+  public boolean isEmpty() {
+    return new Namespace<>(
+            invoker.open(info.id()), new Verbs<>(Codec.bytes(), Codec.bytes(), null), false)
+        .pages(Scan.<byte[]>all().limit(1))
+        .allMatch(page -> page.entries().isEmpty() && page.parents().isEmpty());
+  }
+
+  /**
+   * Starts to restore a backup into it, in place of any restore that was cut short. It takes no
+   * writes until that ends.
+   *
+   * @return the restore
+   * @throws CairnException as {@code REFUSED} if it has keys, is a cache or is linked
+   */
+  public Restore restore() {
+    return new Restore(invoker, this);
+  }
+
   /**
    * Changes its settings.
    *
@@ -60,7 +80,8 @@ public final class NamespaceAdmin {
   }
 
   /**
-   * Deletes all its keys, at once whatever their number. Its watches fail, and its locks are lost.
+   * Deletes all its keys, at once whatever their number. Its watches fail, its locks are lost, and
+   * a restore into it ends.
    */
   public void clear() {
     NamespaceInfo current =
@@ -76,7 +97,11 @@ public final class NamespaceAdmin {
     alter(new Namespaces.Drop(info.id()));
   }
 
-  void alter(Namespaces.Alteration alteration) {
+  /**
+   * Returns once every shard has adopted it, and gives the namespace after it, if there still is
+   * one.
+   */
+  @Nullable NamespaceInfo alter(Namespaces.Alteration alteration) {
     Tenants after = invoker.cluster().askAny(Namespaces.ALTER, alteration, true);
     if (!after.byId().containsKey(info.id()) && !(alteration instanceof Namespaces.Drop)) {
       throw CairnException.of(new Result.Refused(Refusal.NO_NAMESPACE));
@@ -91,8 +116,9 @@ public final class NamespaceAdmin {
           "namespace '" + info.name() + "' is linked to other units; unlink it first");
     }
     try {
-      askEveryShard(NamespaceInfo.DEFAULT_ID, after.revision());
+      askEveryShard(Read.Usage.OF_NOTHING, after.revision());
       invoker.cluster().currentMap();
+      return now;
     } catch (CairnException e) {
       throw new CairnException(
           CairnException.Reason.OUTCOME_UNKNOWN,

@@ -119,6 +119,16 @@ public final class NamespaceOptions {
     return with(NamespaceSetting.TIED_TO, durable == null ? 0 : durable.id());
   }
 
+  /**
+   * Names several settings at once.
+   *
+   * @param settings as a {@link NamespaceInfo} has them
+   * @return the options
+   */
+  public static NamespaceOptions of(Map<NamespaceSetting, Long> settings) {
+    return new NamespaceOptions(false, new TreeMap<>(settings));
+  }
+
   /** Refuses settings that a namespace of that engine cannot have. */
   void check(boolean isCache) {
     NamespaceSetting.check(settings, isCache);

@@ -114,6 +114,18 @@ public final class Placement {
     direct(new Directive.Recover(shard, survivor));
   }
 
+  /**
+   * Raises the cluster's feature level, for good. Refused unless every node is up and supports it.
+   *
+   * @param level the level to be at, at least
+   */
+  public void upgrade(int level) {
+    direct(new Directive.Upgrade(level));
+    if (cluster.currentMap().level() < level) {
+      throw new CairnException(CairnException.Reason.REFUSED, "a node has joined meanwhile");
+    }
+  }
+
   private void direct(Directive directive) {
     Directive.Ruling ruling = cluster.askAny(Directive.METHOD, directive, true);
     if (ruling.kind() != Directive.Ruling.Kind.ACCEPTED) {

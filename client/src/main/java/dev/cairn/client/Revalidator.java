@@ -12,7 +12,6 @@ import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.ZoneRead;
 import dev.cairn.protocol.net.CallException;
-import dev.cairn.protocol.net.Fault;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -252,7 +251,7 @@ final class Revalidator {
   private void onFailure(Question question, CallException cause) {
     List<Operation> patient = new ArrayList<>();
     for (Operation reader : question.readers) {
-      if (cause.fault() == Fault.INVALID || System.nanoTime() - reader.request.deadlineNanos >= 0) {
+      if (cause.fault().isFinal() || System.nanoTime() - reader.request.deadlineNanos >= 0) {
         dispatch.fail(reader, cause);
       } else {
         patient.add(reader);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Sites implements AutoCloseable {
   private static final long RETRY_MILLIS = 1_000;
 
-  private final Network network = new Network("cairn-client", 1);
+  private final Network network;
   private final AtomicReferenceArray<@Nullable Site> sites;
   private volatile CairnException ownFailure =
       new CairnException(
@@ -29,6 +29,7 @@ final class Sites implements AutoCloseable {
 
   /** Blocks until the first unit has answered, or if it does not, another. */
   Sites(List<List<Address>> units, Dialer dialer, Supplier<Copies> copies) {
+    this.network = new Network("cairn-client", 1, dialer.tls());
     this.sites = new AtomicReferenceArray<>(units.size());
     List<CompletableFuture<Boolean>> tried = new ArrayList<>();
     for (int i = 0; i < units.size(); i++) {

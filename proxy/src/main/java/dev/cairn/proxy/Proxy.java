@@ -1,11 +1,14 @@
 package dev.cairn.proxy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.client.Gateway;
+import dev.cairn.protocol.access.Guard;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Tls;
 import dev.cairn.protocol.resp.Mistake;
 import dev.cairn.proxy.route.Backend;
 import dev.cairn.proxy.route.Replies;
@@ -23,10 +26,8 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -56,17 +57,23 @@ public final class Proxy implements AutoCloseable {
 
   private final ExecutorService background =
       Executors.newFixedThreadPool(ADMIN_THREADS, new DefaultThreadFactory("proxy-admin", true));
-  private final List<Network> networks =
-      Stream.generate(() -> new Network("proxy", 1))
-          .limit(Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 2)))
-          .toList();
+  private final List<Network> networks;
   private final List<Worker> workers = new CopyOnWriteArrayList<>();
-  private final ChannelGroup channels = new DefaultChannelGroup(networks.get(0).loop());
+  private final ChannelGroup channels;
   private final Server server;
   private final Channel listener;
+  private volatile @Nullable Guard guard;
 
-  /** Takes the port. Connections wait there until {@link #serve}. */
-  public Proxy(Address address) throws IOException {
+  /**
+   * Takes the port, with TLS there and towards the cluster if a node's identity is given.
+   * Connections wait there until {@link #serve}.
+   */
+  public Proxy(Address address, @Nullable Tls tls) throws IOException {
+    this.networks =
+        Stream.generate(() -> new Network("proxy", 1, tls))
+            .limit(Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 2)))
+            .toList();
+    this.channels = new DefaultChannelGroup(networks.get(0).loop());
     this.server = new Server(address.port());
     try {
       this.listener =
@@ -89,8 +96,14 @@ public final class Proxy implements AutoCloseable {
    * Connects to a cluster, which blocks, and lets clients in.
    *
    * @param local the services of the node that this runs in, if any
+   * @param nodeGuard that node's guard. Otherwise it has its own, which hears of changes within a
+   *     second
    */
-  public void serve(List<Address> cluster, @Nullable Services local, Duration timeout) {
+  public void serve(
+      List<Address> cluster,
+      @Nullable Services local,
+      @Nullable Guard nodeGuard,
+      Duration timeout) {
     for (Network network : networks) {
       workers.add(
           new Worker(
@@ -107,6 +120,10 @@ public final class Proxy implements AutoCloseable {
                   background),
               new Sockets(Runtime.getRuntime().maxMemory() / 8 / networks.size())));
     }
+    guard =
+        nodeGuard != null
+            ? nodeGuard
+            : new Guard(networks.get(0).tls() != null, workers.get(0).backend::map);
     listener.config().setAutoRead(true);
   }
 
@@ -154,6 +171,7 @@ public final class Proxy implements AutoCloseable {
     }
 
     private void admit(Channel channel, Worker worker) {
+      networks.get(0).secure(channel);
       if (channels.size() >= MAX_CONNECTIONS) {
         channel
             .writeAndFlush(
@@ -161,11 +179,14 @@ public final class Proxy implements AutoCloseable {
             .addListener(ChannelFutureListener.CLOSE);
       } else {
         channels.add(channel);
-        String address = NetUtil.toSocketAddressString((InetSocketAddress) channel.remoteAddress());
+
         channel
             .pipeline()
             .addLast(
-                new Wire(channel, worker.sockets, new Session(worker.backend, server, address)));
+                new Wire(
+                    channel,
+                    worker.sockets,
+                    new Session(worker.backend, server, channel, requireNonNull(guard))));
       }
     }
   }

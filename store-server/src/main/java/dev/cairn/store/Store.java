@@ -22,6 +22,8 @@ import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Tls;
+import dev.cairn.store.backup.Points;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.holding.Holdings;
 import dev.cairn.store.holding.Keeper;
@@ -70,6 +72,7 @@ public final class Store implements AutoCloseable {
   private final ScheduledExecutorService judge =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-heat", true));
   private final Ldb ldb;
+  private final Mdb mdb;
   private final DiskRoom room;
   private final Holdings holdings;
   private final Stocktake stocktake;
@@ -92,14 +95,12 @@ public final class Store implements AutoCloseable {
   public Store(Path directory, long cacheBytes, Consumer<Throwable> onFatal) {
     this.ldb = new Ldb(directory.resolve("ldb"), false, onFatal);
     this.room = new DiskRoom(directory);
+    this.mdb = new Mdb(cacheBytes);
     try {
       Staging staging = new Staging(directory.resolve("staging"), ldb);
       this.holdings =
           new Holdings(
-              ldb,
-              new Mdb(cacheBytes),
-              staging,
-              new Holdings.Pools(writers, digesters, flushers, compactions));
+              ldb, mdb, staging, new Holdings.Pools(writers, digesters, flushers, compactions));
       this.stocktake = new Stocktake(holdings, staging, new Sizes(ldb));
     } catch (RuntimeException e) {
       ldb.close();
@@ -142,6 +143,11 @@ public final class Store implements AutoCloseable {
             machine -> new Shard(machine, replicas.start(machine.info().id(), machine), parts),
             keeping,
             compactions);
+    Points points = new Points(keeper()::shards, replicas.self(), readers);
+    points.serve(services);
+    var unusedAsWell =
+        sweeper.scheduleWithFixedDelay(
+            points::expire, SWEEP_INTERVAL_MILLIS, SWEEP_INTERVAL_MILLIS, MILLISECONDS);
     sweeper.execute(this::sweep);
     var unusedToo =
         judge.scheduleWithFixedDelay(
@@ -160,8 +166,8 @@ public final class Store implements AutoCloseable {
   }
 
   /** Starts to follow other units, once the node's other services are there. */
-  public void link(Services services) {
-    links = new Links(keeper()::shards, () -> requireNonNull(map), services);
+  public void link(Services services, @Nullable Tls tls) {
+    links = new Links(keeper()::shards, () -> requireNonNull(map), services, tls);
   }
 
   /** Brings the replicas in line with a map that is on disk. Blocks. */
@@ -202,6 +208,15 @@ public final class Store implements AutoCloseable {
         room.spareBytes(),
         keeper().discarding(),
         limiter.demands(requireNonNull(map).tenants()));
+  }
+
+  public Mdb.Lookups cacheLookups() {
+    return mdb.lookups();
+  }
+
+  /** How far the shards that are led here are behind each unit that they follow. */
+  public List<Links.Lag> linkLags() {
+    return Optional.ofNullable(links).map(Links::lags).orElse(List.of());
   }
 
   /** In place of starting: makes this node the only holder of every slot, and gives the shards. */

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.cli.bench.Dataset;
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.Tenants;
@@ -59,15 +60,8 @@ public class Detection {
 
   private final Heat heat = new Heat();
   private final ClusterMap map =
-      new ClusterMap(
-          "",
-          1,
-          List.of(),
-          Members.founding(1, List.of(1)),
-          List.of(),
-          Tenants.FIRST,
-          Map.of(),
-          List.of());
+      ClusterMap.founding(
+          "", List.of(), Members.founding(1, List.of(1)), List.of(), Map.of(), Level.LATEST);
   private final NamespaceInfo tenant = Tenants.FIRST.named(NamespaceInfo.DEFAULT).orElseThrow();
   private final List<List<Read>> batches = new ArrayList<>();
   private Reply reply = new Reply.Moved();

@@ -3,8 +3,10 @@ package dev.cairn.cli.admin;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.client.Cairn;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** A state of the cluster that can be waited for. */
 public enum Goal {
@@ -12,8 +14,8 @@ public enum Goal {
   BALANCED;
 
   /** As {@link Watch#quietly}. */
-  public ClusterStatus await(String addresses, Duration timeout, Runnable check) {
-    return Watch.quietly(addresses, timeout, check, Text.word(this), this::isReached);
+  public ClusterStatus await(Function<Duration, Cairn> connect, Duration timeout, Runnable check) {
+    return Watch.quietly(connect, timeout, check, Text.word(this), this::isReached);
   }
 
   ClusterStatus await(ClusterOptions options, Terminal terminal) {

@@ -29,10 +29,7 @@ public final class HotCommand implements Runnable {
       hot = cairn.admin().hotKeys();
     }
     if (options.json()) {
-      terminal.println(
-          new Json()
-              .with("keys", hot.keys().stream().map(HotCommand::json).toList())
-              .with("unanswered", hot.unanswered()));
+      terminal.println(json(hot));
     } else if (hot.keys().isEmpty()) {
       terminal.println("No key is hot.");
     } else {
@@ -41,6 +38,12 @@ public final class HotCommand implements Runnable {
     hot.unanswered()
         .forEach(
             node -> terminal.note("Node " + node + " did not answer, so its keys are missing."));
+  }
+
+  public static Json json(HotKeys hot) {
+    return new Json()
+        .with("keys", hot.keys().stream().map(HotCommand::json).toList())
+        .with("unanswered", hot.unanswered());
   }
 
   private static Table table(List<HotKey> keys) {

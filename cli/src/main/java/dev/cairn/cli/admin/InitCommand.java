@@ -10,10 +10,13 @@ import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Init;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Tls;
+import java.nio.file.Path;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +34,8 @@ public final class InitCommand implements Runnable {
   @Override
   public void run() {
     boolean alreadyFormed = true;
-    try (Network network = new Network("cairn-init", 1)) {
+    Path certs = options.login().certs();
+    try (Network network = new Network("cairn-init", 1, certs == null ? null : Tls.of(certs))) {
       for (Address address : options.addresses()) {
         alreadyFormed &= consent(network, address).alreadyFormed();
       }
@@ -56,10 +60,12 @@ public final class InitCommand implements Runnable {
         try {
           return link.call(Init.METHOD, Method.NONE, patience.attempt().toMillis()).join();
         } catch (CompletionException e) {
-          if (!patience.pause()) {
+          CallException failure = CallException.from(e);
+          if (failure.fault() == Fault.DENIED) {
+            throw new Failure(Exit.FAILED, failure.getMessage() + "; give the admin's --certs");
+          } else if (!patience.pause()) {
             throw new Failure(
-                Exit.UNAVAILABLE,
-                CallException.from(e).getMessage() + "; start every node, and run init again");
+                Exit.UNAVAILABLE, failure.getMessage() + "; start every node, and run init again");
           }
         }
       }

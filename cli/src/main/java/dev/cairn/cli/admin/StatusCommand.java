@@ -56,11 +56,12 @@ public final class StatusCommand implements Runnable {
     table.print(terminal);
   }
 
-  private static Json json(ClusterStatus status) {
+  public static Json json(ClusterStatus status) {
     return new Json()
         .with("clusterId", status.clusterId())
         .with("healthy", status.healthy())
         .with("balanced", status.balanced())
+        .with("level", status.level())
         .with("nodes", status.nodes().stream().map(StatusText::json).toList())
         .with("shards", status.shards().stream().map(StatusText::json).toList())
         .with("placementDriver", StatusText.withGroup(new Json(), status.placementDriver()))

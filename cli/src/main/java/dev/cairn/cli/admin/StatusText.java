@@ -87,6 +87,7 @@ public final class StatusText {
         .with("action", work.action())
         .with("reason", work.reason())
         .with("step", work.step().isEmpty() ? null : work.step())
+        .with("to", work.to() == 0 ? null : work.to())
         .with("copiedBytes", work.copiedBytes())
         .with("totalBytes", work.totalBytes());
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import me.tongfei.progressbar.ProgressBar;
 
@@ -22,7 +23,9 @@ import me.tongfei.progressbar.ProgressBar;
 public final class Watch {
   public static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
 
-  private final String addresses;
+  /** Connects within a time-out. */
+  private final Function<Duration, Cairn> connect;
+
   private final Duration timeout;
   private final boolean renewed;
   private final Consumer<Optional<ClusterStatus>> onLook;
@@ -33,11 +36,11 @@ public final class Watch {
    * @param renewed whether the time-out starts again whenever an operation makes progress
    */
   private Watch(
-      String addresses,
+      Function<Duration, Cairn> connect,
       Duration timeout,
       boolean renewed,
       Consumer<Optional<ClusterStatus>> onLook) {
-    this.addresses = addresses;
+    this.connect = connect;
     this.timeout = timeout;
     this.renewed = renewed;
     this.onLook = onLook;
@@ -47,12 +50,12 @@ public final class Watch {
    * Waits, and fails as unavailable after the time-out. {@code check} may throw, to give up early.
    */
   static ClusterStatus quietly(
-      String addresses,
+      Function<Duration, Cairn> connect,
       Duration timeout,
       Runnable check,
       String state,
       Predicate<ClusterStatus> reached) {
-    return new Watch(addresses, timeout, false, status -> check.run()).until(state, reached);
+    return new Watch(connect, timeout, false, status -> check.run()).until(state, reached);
   }
 
   /**
@@ -63,7 +66,7 @@ public final class Watch {
     Set<String> told = new HashSet<>();
     try (ProgressBar bar = terminal.progress("Waiting until " + state, Terminal.UNKNOWN)) {
       return new Watch(
-              options.cluster(),
+              attempt -> options.login().builder().timeout(attempt).connect(options.cluster()),
               options.timeoutOr(DEFAULT_WAIT),
               !options.hasTimeout(),
               status -> status.ifPresent(seen -> show(seen.operations(), bar, terminal, told)))
@@ -105,7 +108,7 @@ public final class Watch {
     String obstacle;
     do {
       Optional<ClusterStatus> found = Optional.empty();
-      try (Cairn cairn = Cairn.builder().timeout(patience.attempt()).connect(addresses)) {
+      try (Cairn cairn = connect.apply(patience.attempt())) {
         ClusterStatus status = cairn.admin().status();
         if (reached.test(status)) {
           return status;
@@ -119,6 +122,9 @@ public final class Watch {
                 ? "'cairn balance plan' shows what is left"
                 : "'cairn status' shows what is missing";
       } catch (CairnException e) {
+        if (e.reason() == CairnException.Reason.DENIED) {
+          throw e;
+        }
         obstacle = Failure.from(e).getMessage();
       }
       onLook.accept(found);

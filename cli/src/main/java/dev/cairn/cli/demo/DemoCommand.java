@@ -1,5 +1,6 @@
 package dev.cairn.cli.demo;
 
+import dev.cairn.cli.console.HttpPort;
 import dev.cairn.cli.options.CommonOptions;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
@@ -48,7 +49,7 @@ public final class DemoCommand implements Callable<Void> {
       names = "--port",
       paramLabel = "PORT",
       description =
-          "The first node's port; the others follow, and Redis's are 200 higher. Default: 7400.")
+          "The first node's port; the others follow, HTTP's are 100 higher and Redis's 200. Default: 7400.")
   private int port = 7400;
 
   @Option(
@@ -64,6 +65,7 @@ public final class DemoCommand implements Callable<Void> {
   @Override
   public Void call() throws IOException, InterruptedException {
     List<Integer> ports = ports(0);
+    ports(HttpPort.OFFSET);
     List<Integer> respPorts = ports(RESP_OFFSET);
     Path home =
         dir == null ? Files.createTempDirectory("cairn-demo-") : Files.createDirectories(dir);

@@ -24,10 +24,15 @@ final class Guide {
 
   void welcome(Path home, boolean temporary) {
     say("Cairn is ready.", "");
-    Table nodes = new Table("ADDRESS", "REDIS", "PID", "LOG");
+    Table nodes = new Table("ADDRESS", "CONSOLE", "REDIS", "PID", "LOG");
     for (LocalCluster unit : units) {
       for (int node = 0; node < unit.size(); node++) {
-        nodes.add(unit.address(node), unit.resp(node), unit.pid(node), unit.logFile(node));
+        nodes.add(
+            unit.address(node),
+            "http://" + unit.http(node),
+            unit.resp(node),
+            unit.pid(node),
+            unit.logFile(node));
       }
     }
     LocalCluster cluster = units.get(0);

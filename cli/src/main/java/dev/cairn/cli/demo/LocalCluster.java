@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cairn.cli.admin.Goal;
 import dev.cairn.cli.admin.Watch;
+import dev.cairn.cli.console.HttpPort;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
+import dev.cairn.client.Cairn;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.net.Address;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Nodes on loopback, each a {@code cairn server} process of its own, numbered from 0. Thread-safe.
@@ -46,6 +49,7 @@ public final class LocalCluster implements AutoCloseable {
   private final List<String> serverFlags;
   private final List<Address> advertised;
   private final String classPath;
+  private final @Nullable Path certs;
   private final IntFunction<Map<String, String>> environment;
 
   /** The nodes that were started and not since ended by this object. */
@@ -67,6 +71,7 @@ public final class LocalCluster implements AutoCloseable {
     this.serverFlags = builder.serverFlags;
     this.advertised = builder.advertised;
     this.classPath = builder.classPath;
+    this.certs = builder.certs;
     this.environment = builder.environment;
   }
 
@@ -81,6 +86,10 @@ public final class LocalCluster implements AutoCloseable {
 
   public Address address(int node) {
     return new Address(Ports.HOST, ports.get(node));
+  }
+
+  public Address http(int node) {
+    return new Address(Ports.HOST, ports.get(node) + HttpPort.OFFSET);
   }
 
   /** Where a node serves the Redis protocol. */
@@ -121,6 +130,9 @@ public final class LocalCluster implements AutoCloseable {
     arguments.addAll(List.of("--resp", resp(node).toString()));
     if (!advertised.isEmpty()) {
       arguments.addAll(List.of("--advertise", advertised.get(node).toString()));
+    }
+    if (certs != null) {
+      arguments.addAll(List.of("--certs", certs.toString()));
     }
     arguments.addAll(serverFlags);
     return arguments;
@@ -171,18 +183,25 @@ public final class LocalCluster implements AutoCloseable {
     terminate(release(node)).join();
   }
 
+  /** A client with every right. */
+  public Cairn connect(Duration timeout) {
+    return (certs == null ? Cairn.builder() : Cairn.builder().certs(certs))
+        .timeout(timeout)
+        .connect(addresses());
+  }
+
   public ClusterStatus awaitHealthy() {
     return awaitHealthy(Watch.DEFAULT_WAIT);
   }
 
   /** As {@link #awaitHealthy(Duration)}, until nothing is left to move either. */
   public ClusterStatus awaitBalanced(Duration timeout) {
-    return Goal.BALANCED.await(addresses(), timeout, this::checkAlive);
+    return Goal.BALANCED.await(this::connect, timeout, this::checkAlive);
   }
 
   /** Waits until the cluster is healthy, and fails at once if a node ends of its own accord. */
   public ClusterStatus awaitHealthy(Duration timeout) {
-    return Goal.HEALTHY.await(addresses(), timeout, this::checkAlive);
+    return Goal.HEALTHY.await(this::connect, timeout, this::checkAlive);
   }
 
   /** Stops every node, and leaves the directory as it is. */
@@ -249,6 +268,7 @@ public final class LocalCluster implements AutoCloseable {
     private List<String> serverFlags = List.of();
     private List<Address> advertised = List.of();
     private String classPath = Jvm.CLASS_PATH;
+    private @Nullable Path certs;
     private IntFunction<Map<String, String>> environment = node -> Map.of();
 
     private Builder(Path directory) {
@@ -289,6 +309,12 @@ public final class LocalCluster implements AutoCloseable {
     /** Where others reach each node, if something stands in front of its port. */
     public Builder advertised(List<Address> addresses) {
       this.advertised = List.copyOf(addresses);
+      return this;
+    }
+
+    /** Secures the nodes, which share this identity. */
+    public Builder certs(Path directory) {
+      this.certs = directory;
       return this;
     }
 

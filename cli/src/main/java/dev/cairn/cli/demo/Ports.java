@@ -1,5 +1,6 @@
 package dev.cairn.cli.demo;
 
+import dev.cairn.cli.console.HttpPort;
 import dev.cairn.protocol.net.Address;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -24,13 +25,17 @@ public final class Ports {
 
   private Ports() {}
 
-  /** Distinct ports that nothing listens on now. */
+  /**
+   * Distinct ports that nothing listens on now. None is where a node on another would have its HTTP
+   * port.
+   */
   public static List<Integer> free(int count) {
     return ThreadLocalRandom.current()
-        .ints(FIRST_EPHEMERAL - FIRST, FIRST, FIRST_EPHEMERAL)
+        .ints(FIRST_EPHEMERAL - FIRST, FIRST, FIRST_EPHEMERAL - HttpPort.OFFSET)
         .map(port -> port - port % LANES + LANE)
+        .filter(port -> port / HttpPort.OFFSET % 2 == 0)
         .distinct()
-        .filter(Ports::isFree)
+        .filter(port -> isFree(port) && isFree(port + HttpPort.OFFSET))
         .limit(count)
         .boxed()
         .toList();

@@ -3,6 +3,7 @@ package dev.cairn.cli.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.cairn.cli.console.HttpPort;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.pd.formation.DataDirectory;
@@ -10,10 +11,12 @@ import dev.cairn.pd.formation.Formation;
 import dev.cairn.pd.formation.Identity;
 import dev.cairn.pd.plan.Candidate;
 import dev.cairn.pd.plan.Roster;
+import dev.cairn.protocol.access.Guard;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Tls;
 import dev.cairn.proxy.Proxy;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -33,18 +36,26 @@ public final class Node implements AutoCloseable {
 
   private final NodeSettings settings;
   private final DataDirectory directory;
-  private final Services services = new Services();
-  private final Network clients = new Network("clients", Math.max(1, cores() / 2));
-  private final Network peers = new Network("peers", 1);
+  private final @Nullable Tls tls;
+  private final Guard guard;
+  private final Services services;
+  private final Network clients;
+  private final Network peers;
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final Roles roles = new Roles(this::fail);
   private @Nullable Server server;
   private @Nullable Proxy proxy;
+  private @Nullable HttpPort http;
   private volatile boolean closed;
 
-  private Node(NodeSettings settings, DataDirectory directory) {
+  private Node(NodeSettings settings, @Nullable Tls tls, DataDirectory directory) {
     this.settings = settings;
     this.directory = directory;
+    this.tls = tls;
+    this.guard = new Guard(tls != null, roles::map);
+    this.services = new Services(guard);
+    this.clients = new Network("clients", Math.max(1, cores() / 2), tls);
+    this.peers = new Network("peers", 1, tls);
   }
 
   /**
@@ -56,7 +67,11 @@ public final class Node implements AutoCloseable {
   public static Node start(NodeSettings settings) throws IOException {
     Node node = null;
     try {
-      node = new Node(settings, new DataDirectory(settings.dataDir()));
+      node =
+          new Node(
+              settings,
+              settings.certs().map(Tls::ofNode).orElse(null),
+              new DataDirectory(settings.dataDir()));
       node.open();
       return node;
     } catch (IOException | DiskException e) {
@@ -92,6 +107,9 @@ public final class Node implements AutoCloseable {
         clients;
         roles;
         Server listening = server) {
+      if (http != null) {
+        http.close();
+      }
       if (proxy != null) {
         proxy.close();
       }
@@ -115,14 +133,16 @@ public final class Node implements AutoCloseable {
             cores(),
             settings.shards(),
             settings.clusterSettings(),
-            directory.former().map(Identity::nodeId).orElse(0));
+            directory.former().map(Identity::nodeId).orElse(0),
+            settings.maxLevel());
     Formation formation = new Formation(directory, self, contacts(), peers);
     formation.serve(services);
     server =
         new Server(
             settings.listen(), services, clients, peers, Runtime.getRuntime().maxMemory() / 16);
+    http = new HttpPort(settings.http(), settings.advertise(), guard, tls);
     if (settings.resp().isPresent()) {
-      proxy = new Proxy(settings.resp().get());
+      proxy = new Proxy(settings.resp().get(), tls);
     }
     Rocks.loadLibrary(directory.path());
     if (directory.identity().roster() != null) {
@@ -187,9 +207,13 @@ public final class Node implements AutoCloseable {
   }
 
   private void startRoles() throws IOException {
-    roles.start(settings, directory, services, peers);
+    requireNonNull(http)
+        .serve(
+            roles.start(settings, directory, services, peers),
+            settings.advertise(),
+            settings.certs().orElse(null));
     if (proxy != null) {
-      proxy.serve(List.of(settings.listen()), services, Proxy.DEFAULT_TIMEOUT);
+      proxy.serve(List.of(settings.advertise()), services, guard, Proxy.DEFAULT_TIMEOUT);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.cairn.cli.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.cli.monitor.Operations;
+import dev.cairn.cli.monitor.Vitals;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.consensus.peer.Greetings;
@@ -20,6 +22,7 @@ import dev.cairn.pd.member.Member;
 import dev.cairn.protocol.cluster.Allotment;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.Network;
@@ -54,13 +57,14 @@ final class Roles implements AutoCloseable {
   private @Nullable Store store;
   private @Nullable Replicas replicas;
   private @Nullable HotZone zone;
+  private volatile @Nullable KnownMap known;
 
   Roles(Consumer<Throwable> onFatal) {
     this.onFatal = onFatal;
   }
 
   /** If this fails, closing frees what it had opened. */
-  void start(NodeSettings settings, DataDirectory directory, Services services, Network network)
+  Vitals start(NodeSettings settings, DataDirectory directory, Services services, Network network)
       throws IOException {
     NodeFiles files = new NodeFiles(directory.path());
     ClusterMap first = directory.identity().firstMap();
@@ -70,7 +74,10 @@ final class Roles implements AutoCloseable {
     KnownMap map = new KnownMap(files.map(), first, peers, settings.advertise());
     if (map.saysRemoved()) {
       throw removed(self);
+    } else if (map.get().level() > settings.maxLevel()) {
+      throw new IOException(Level.tooHigh(map.get().level(), settings.maxLevel()));
     }
+    known = map;
     ClusterClock clock =
         new ClusterClock(
             clocks,
@@ -93,7 +100,8 @@ final class Roles implements AutoCloseable {
                 throttle,
                 onFatal),
             services);
-    Parts parts = new Parts(store, new Seat(files.driver(), replicas), replicas);
+    Parts parts =
+        new Parts(store, new Seat(files.driver(), replicas), replicas, settings.maxLevel());
     Member member = new Member(map, replicas, peers, clock, parts, timer);
     store.start(replicas, clock, services, this::keep, member::fetchMap);
     parts.startReplicas(map.get());
@@ -102,9 +110,19 @@ final class Roles implements AutoCloseable {
     new Greetings(peers, settings.advertise(), settings.join(), clocks, clock)
         .start(services, timer);
     member.start(services);
-    store.link(services);
-    zone = new HotZone(services, settings.listen());
+    store.link(services, network.tls());
+    zone = new HotZone(services, settings.advertise(), network.tls());
+    Operations operations = new Operations(map::get, settings.slowLog());
+    operations.watch(services);
     LOG.info("Node {} of cluster {} is running on {}", self, first.clusterId(), settings.listen());
+    return new Vitals(
+        map::get, services, peers, replicas, clock, log, store, operations, directory.path());
+  }
+
+  /** Null until it has started. From any thread. */
+  @Nullable ClusterMap map() {
+    KnownMap map = known;
+    return map == null ? null : map.get();
   }
 
   /** Gives leaderships away and stops in good order. */
@@ -187,8 +205,10 @@ final class Roles implements AutoCloseable {
     private final Store shards;
     private final Seat seat;
     private final Replicas running;
+    private final int level;
 
-    Parts(Store shards, Seat seat, Replicas running) {
+    Parts(Store shards, Seat seat, Replicas running, int level) {
+      this.level = level;
       this.shards = shards;
       this.seat = seat;
       this.running = running;
@@ -206,6 +226,11 @@ final class Roles implements AutoCloseable {
     @Override
     public List<ShardInfo> shards() {
       return shards.shards();
+    }
+
+    @Override
+    public int level() {
+      return level;
     }
 
     @Override

@@ -8,14 +8,30 @@ import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.net.Address;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that talks to a cluster. */
 public class ClusterOptions extends CommonOptions {
   /** The variable that stands in for {@code --cluster}. */
   public static final String VARIABLE = "CAIRN_CLUSTER";
+
+  /** All the variables that stand in for options, by option. */
+  public static final Map<String, String> VARIABLES =
+      Map.of(
+          "--cluster",
+          VARIABLE,
+          "--certs",
+          "CAIRN_CERTS",
+          "--ca",
+          "CAIRN_CA",
+          "--user",
+          "CAIRN_USER",
+          "--password-file",
+          "CAIRN_PASSWORD_FILE");
 
   public static final String DEFAULT_ADDRESS = "127.0.0.1:7400";
 
@@ -48,13 +64,19 @@ public class ClusterOptions extends CommonOptions {
           "The deadline of each operation. Default: 10s, and 60s without progress for a wait.")
   private @Nullable Duration timeout;
 
+  @Mixin private LoginOptions login;
+
+  public LoginOptions login() {
+    return login;
+  }
+
   public Cairn connect() {
     return connect(cluster);
   }
 
   /** Connects to other nodes in the same way. */
   public Cairn connect(String addresses) {
-    return Cairn.builder().timeout(timeout()).connect(addresses);
+    return login.builder().timeout(timeout()).connect(addresses);
   }
 
   public ClusterStatus status() {

@@ -2,6 +2,7 @@ package dev.cairn.cli.server;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.cairn.cli.console.HttpPort;
 import dev.cairn.cli.node.NodeSettings;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.SettingText;
@@ -9,10 +10,12 @@ import dev.cairn.cli.options.Units;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.NodeInfo.Role;
 import dev.cairn.protocol.net.Address;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +39,14 @@ final class Configuration {
             .orElse(Address.parse(ClusterOptions.DEFAULT_ADDRESS));
     Address advertise = settings.get(Setting.ADVERTISE, Address::parse).orElse(listen);
     Optional<Address> resp = settings.get(Setting.RESP, Address::parse);
-    if (!settings.get(Setting.INSECURE, text -> isFirst(text, "true", "false")).orElse(false)) {
+    Address http = settings.get(Setting.HTTP, Address::parse).orElseGet(() -> httpBeside(listen));
+    Optional<Path> certs = settings.get(Setting.CERTS, Configuration::directory);
+    if (needsLoopback(
+        certs.isPresent(),
+        settings.get(Setting.INSECURE, text -> isFirst(text, "true", "false")).orElse(false))) {
       requireLoopback(listen);
       requireLoopback(advertise);
+      requireLoopback(http);
       resp.ifPresent(Configuration::requireLoopback);
     }
     requireOneHost(advertise);
@@ -48,15 +56,36 @@ final class Configuration {
             .orElseThrow(() -> new Failure(Exit.BAD_INPUT, "a node needs --data-dir DIR")),
         listen,
         advertise,
+        http,
         resp,
         settings.get(Setting.JOIN, Address::parseList).orElse(List.of(advertise)),
         settings.get(Setting.ROLES, Configuration::roles).orElse(Set.of(Role.values())),
         settings.get(Setting.ZONE, String::strip).orElse(""),
         settings.get(Setting.CACHE_SIZE, Units::bytes).orElse(DEFAULT_CACHE_BYTES),
         settings.get(Setting.LOG_SIZE, Configuration::logBytes).orElse(DEFAULT_LOG_BYTES),
-        settings.get(Setting.SHARDS, Configuration::shards).orElse(0),
+        settings.get(Setting.SHARDS, text -> upTo(MAX_SHARDS, text)).orElse(0),
         settings.get(Setting.SET, SettingText::parseAll).orElse(Map.of()),
-        settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true));
+        settings.get(Setting.READS, text -> isFirst(text, "lease", "quorum")).orElse(true),
+        settings.get(Setting.SLOW_LOG, Units::duration).orElse(Duration.ofSeconds(1)),
+        settings.get(Setting.MAX_LEVEL, text -> upTo(Level.LATEST, text)).orElse(Level.LATEST),
+        certs);
+  }
+
+  /** Whether it has nothing but loopback to keep strangers out. */
+  static boolean needsLoopback(boolean hasCerts, boolean insecure) {
+    if (hasCerts && insecure) {
+      throw new Failure(Exit.BAD_INPUT, "--certs and --insecure exclude each other");
+    }
+    return !hasCerts && !insecure;
+  }
+
+  private static Address httpBeside(Address listen) {
+    if (listen.port() + HttpPort.OFFSET > 65_535) {
+      throw new Failure(
+          Exit.BAD_INPUT,
+          "there is no port " + HttpPort.OFFSET + " above " + listen + "; name one with --http");
+    }
+    return new Address(listen.host(), listen.port() + HttpPort.OFFSET);
   }
 
   static void requireLoopback(Address address) {
@@ -65,7 +94,7 @@ final class Configuration {
           Exit.BAD_INPUT,
           address
               + " is not on loopback, and anyone who reaches it could read and change the data;"
-              + " add --insecure if the network is trusted");
+              + " add --certs, or --insecure if the network is trusted");
     }
   }
 
@@ -99,13 +128,12 @@ final class Configuration {
     return bytes;
   }
 
-  private static int shards(String text) {
-    int shards = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
-    if (shards < 1 || shards > MAX_SHARDS) {
-      throw new IllegalArgumentException(
-          Text.quoted(text) + " is not a number from 1 to " + MAX_SHARDS);
+  private static int upTo(int max, String text) {
+    int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+    if (number < 1 || number > max) {
+      throw new IllegalArgumentException(Text.quoted(text) + " is not a number from 1 to " + max);
     }
-    return shards;
+    return number;
   }
 
   private static boolean isFirst(String text, String first, String second) {

@@ -10,6 +10,9 @@ enum Setting {
   LISTEN("HOST:PORT", "For clients and nodes. Default: " + ClusterOptions.DEFAULT_ADDRESS + "."),
   ADVERTISE("HOST:PORT", "Where others reach the node. Default: as --listen."),
   JOIN("A,B,C", "Nodes of the cluster, or those that found it. Default: this one alone."),
+  HTTP(
+      "HOST:PORT",
+      "For the console, the metrics and the probes. Default: as --listen, 100 ports up."),
   RESP("HOST:PORT", "Serve the Redis protocol here. Default: off."),
   ROLES("store,pd", "Whether it may hold shards, the placement driver, or both (the default)."),
   ZONE("NAME", "The rack or site that it stands in."),
@@ -18,6 +21,9 @@ enum Setting {
   SHARDS("N", "The number of shards of a new cluster. Default: by the nodes' cores."),
   SET("NAME=VALUE,...", "What 'cairn config' starts with in a new cluster."),
   READS("lease|quorum", "How a leader proves that it still leads. Default: lease."),
+  SLOW_LOG("D", "Log operations that take this long. Default: 1s."),
+  MAX_LEVEL("N", "The highest feature level to take part in. Default: the latest."),
+  CERTS("DIR", "The node's identity. Every port then needs TLS and a user's rights."),
   INSECURE("", "Allow addresses beyond loopback, with no authentication or encryption."),
   CONFIG("FILE", "A properties file of these settings, such as cache-size=1g.");
 

@@ -1,5 +1,7 @@
 package dev.cairn.cli.server;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.options.Spelling;
 import dev.cairn.cli.terminal.Exit;
@@ -16,11 +18,16 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What the user has set: a flag beats a variable, which beats the properties file. */
 final class Settings {
   private static final Set<String> OTHER_VARIABLES =
-      Set.of(ClusterOptions.VARIABLE, "CAIRN_JAVA_OPTS", "CAIRN_FENCING_TOKEN");
+      Stream.concat(
+              ClusterOptions.VARIABLES.values().stream(),
+              Stream.of("CAIRN_JAVA_OPTS", "CAIRN_MEMORY", "CAIRN_FENCING_TOKEN"))
+          .filter(name -> !name.equals(Setting.CERTS.variable()))
+          .collect(toSet());
 
   /** A value, and where a message should say that it came from. */
   private record Given(String text, String origin) {}

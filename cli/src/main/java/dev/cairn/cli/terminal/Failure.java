@@ -58,6 +58,8 @@ public final class Failure extends RuntimeException {
           new Failure(
               Exit.CONDITION_NOT_MET,
               cause + "; add that unit to --cluster after a ';', or read with --local");
+      case DENIED ->
+          new Failure(Exit.FAILED, cause + "; check --certs or --user, and 'cairn user list'");
       case CURSOR_LOST -> new Failure(Exit.NOT_FOUND, cause + "; watch from now, and scan");
       case UNAVAILABLE ->
           new Failure(

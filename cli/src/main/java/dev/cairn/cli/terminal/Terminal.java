@@ -140,6 +140,11 @@ public final class Terminal {
         ProgressLine.bar(task, totalBytes, errIsScreen, err).setUnit(" KiB", 1 << 10).build());
   }
 
+  /** As {@link #progress}, in bytes. */
+  public ProgressBar progressOfBytes(String task, long totalBytes) {
+    return ProgressLine.bar(task, totalBytes, errIsScreen, err).setUnit(" MiB", 1 << 20).build();
+  }
+
   public void flush() {
     try {
       out.flush();

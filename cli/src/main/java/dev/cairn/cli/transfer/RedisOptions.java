@@ -2,9 +2,8 @@ package dev.cairn.cli.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cairn.cli.options.PasswordFile;
 import dev.cairn.protocol.net.Address;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -38,16 +37,9 @@ final class RedisOptions {
   @Option(names = "--redis-tls", description = "Reach it with TLS.")
   private boolean tls;
 
-  Jedis connect() throws IOException {
+  Jedis connect() {
     Address address = Address.parse(requireNonNull(server));
-    String password =
-        passwordFile == null
-            ? null
-            : Files.readString(passwordFile)
-                .replaceFirst("^\uFEFF", "")
-                .lines()
-                .findFirst()
-                .orElse("");
+    String password = passwordFile == null ? null : PasswordFile.read(passwordFile);
     return new Jedis(
         new HostAndPort(address.host(), address.port()),
         DefaultJedisClientConfig.builder()

@@ -4,18 +4,29 @@ import dev.cairn.cli.terminal.Json;
 import dev.cairn.cli.terminal.Table;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.client.Admin;
 import dev.cairn.client.LinkStatus;
 import dev.cairn.protocol.key.SlotRange;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** The status of links, for people and for programs. */
-final class LinkText {
+public final class LinkText {
   private LinkText() {}
+
+  /** That of each linked namespace, by name. */
+  public static Map<String, LinkStatus> ofAll(Admin admin) {
+    Map<String, LinkStatus> links = new LinkedHashMap<>();
+    admin.allNamespaces().stream()
+        .filter(namespace -> namespace.info().link() != null)
+        .forEach(namespace -> links.put(namespace.info().name(), namespace.units().status()));
+    return links;
+  }
 
   static void print(Map<String, LinkStatus> links, Terminal terminal) {
     Table units = new Table("NAMESPACE", "UNIT", "HOME OF", "STATE", "ADDRESSES");
@@ -58,7 +69,7 @@ final class LinkText {
         .forEach(terminal::note);
   }
 
-  static Json json(Map<String, LinkStatus> links) {
+  public static Json json(Map<String, LinkStatus> links) {
     return new Json()
         .with(
             "links",

@@ -19,12 +19,10 @@ import dev.cairn.protocol.cluster.Digests;
 import dev.cairn.protocol.key.SlotRange;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -105,12 +103,12 @@ public final class UnitCommand {
       @Parameters(paramLabel = "NAMESPACE", arity = "0..1", description = "Default: all.")
           @Nullable String name,
       @Mixin ClusterOptions options) {
-    Map<String, LinkStatus> links = new LinkedHashMap<>();
+    Map<String, LinkStatus> links;
     try (Cairn cairn = options.connect()) {
-      (name == null
-              ? cairn.admin().allNamespaces().stream().filter(each -> each.info().link() != null)
-              : Stream.of(cairn.admin().namespace(name)))
-          .forEach(namespace -> links.put(namespace.info().name(), namespace.units().status()));
+      links =
+          name == null
+              ? LinkText.ofAll(cairn.admin())
+              : Map.of(name, cairn.admin().namespace(name).units().status());
     }
     if (options.json()) {
       terminal.println(LinkText.json(links));

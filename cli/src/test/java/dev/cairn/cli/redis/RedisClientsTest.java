@@ -119,7 +119,7 @@ class RedisClientsTest extends OnOneCluster {
 
     assertThat(run("", "redis-cli", "readonly"))
         .as("which later ones send before --bigkeys")
-        .contains("cluster support disabled");
+        .contains("OK");
     assertThat(run(commands, "redis-cli", "--pipe")).contains("errors: 0, replies: 1000");
     assertThat(run("", "redis-cli", "--scan", "--pattern", "k1?").lines()).hasSize(10);
     assertThat(run("", "redis-cli", "--bigkeys")).contains("Sampled 501 keys", "has 500 items");

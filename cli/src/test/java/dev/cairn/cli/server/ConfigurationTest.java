@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.cli.node.NodeSettings;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.NodeInfo.Role;
 import dev.cairn.protocol.net.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,7 @@ class ConfigurationTest {
                 Path.of("d"),
                 self,
                 self,
+                Address.parse("127.0.0.1:7500"),
                 Optional.empty(),
                 List.of(self),
                 Set.of(Role.STORE, Role.PD),
@@ -40,7 +43,10 @@ class ConfigurationTest {
                 32 << 20,
                 0,
                 Map.of(),
-                true));
+                true,
+                Duration.ofSeconds(1),
+                Level.LATEST,
+                Optional.empty()));
     assertThatThrownBy(() -> configure(Map.of(), Map.of())).hasMessageContaining("--data-dir");
   }
 
@@ -98,6 +104,16 @@ class ConfigurationTest {
         .hasMessageContaining("--insecure");
     assertThat(configure(flags, Map.of("CAIRN_INSECURE", "true")).join())
         .containsExactly(Address.parse(advertise));
+  }
+
+  @Test
+  void theHttpPortBeyondLoopbackTakesCertificatesOrInsecureButNotBoth() {
+    var flags = Map.of(Setting.DATA_DIR, "d", Setting.HTTP, "0.0.0.0:8080");
+
+    assertThatThrownBy(() -> configure(flags, Map.of())).hasMessageContaining("--certs");
+    assertThat(configure(flags, Map.of("CAIRN_CERTS", "c")).certs()).hasValue(Path.of("c"));
+    assertThatThrownBy(() -> configure(flags, Map.of("CAIRN_CERTS", "c", "CAIRN_INSECURE", "true")))
+        .hasMessageContaining("exclude each other");
   }
 
   @Test

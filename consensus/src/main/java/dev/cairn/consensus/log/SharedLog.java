@@ -8,6 +8,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.cairn.consensus.disk.Checksums;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.disk.Rocks;
+import dev.cairn.consensus.time.Timings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -70,6 +71,7 @@ public final class SharedLog implements AutoCloseable {
   /** As RocksDB's adding operator wants it. */
   private static final byte[] ONE = {1, 0, 0, 0, 0, 0, 0, 0};
 
+  private final Timings syncs = new Timings();
   private final Rocks rocks;
   private final HighWaterMark mark;
   private final WriteOptions synced = new WriteOptions().setSync(true);
@@ -89,7 +91,7 @@ public final class SharedLog implements AutoCloseable {
             .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
             .setRecycleLogFileNum(2)
             .setMergeOperatorName("uint64add")
-            .setWriteBufferSize(16 << 20)
+            .setWriteBufferSize(Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32))
             .setMaxWriteBufferNumber(4)
             // The later a compaction comes, the more of its entries have been cut off.
             .setLevel0FileNumCompactionTrigger(16)
@@ -111,6 +113,11 @@ public final class SharedLog implements AutoCloseable {
       rocks.close();
       throw e;
     }
+  }
+
+  /** How long its writes take, each with its sync. */
+  public Timings syncs() {
+    return syncs;
   }
 
   /** One group's entries. */
@@ -173,7 +180,9 @@ public final class SharedLog implements AutoCloseable {
           db -> {
             changes.addTo(batch);
             batch.merge(WRITES, ONE);
+            long startNanos = System.nanoTime();
             db.write(synced, batch);
+            syncs.add(System.nanoTime() - startNanos, 1);
             mark.countWrite();
           });
       return true;

@@ -10,6 +10,7 @@ final class Progress {
   private long heardMillis;
   private long sampledMillis;
   private long sample;
+  private long latest;
 
   /** The sample before last: under load the newest is always a little ahead of any follower. */
   private long target;
@@ -28,6 +29,12 @@ final class Progress {
       sampledMillis = now;
     }
     heardMillis = now;
+    latest = committedIndex;
+  }
+
+  /** The last that it has heard. */
+  synchronized long committedIndex() {
+    return latest;
   }
 
   synchronized boolean isCaughtUp(long appliedIndex) {

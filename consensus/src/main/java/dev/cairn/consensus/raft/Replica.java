@@ -8,6 +8,7 @@ import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.LeaderChangeContext;
 import com.alipay.sofa.jraft.entity.Task;
 import com.alipay.sofa.jraft.error.RaftError;
+import dev.cairn.consensus.ReplicaLag;
 import dev.cairn.consensus.ReplicaReport;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.disk.DiskException;
@@ -209,6 +210,14 @@ public final class Replica<C, R> {
         leading,
         caughtUp,
         Math.max(node.getLastLogIndex(), machine.appliedIndex()));
+  }
+
+  ReplicaLag lag() {
+    long committed = node.getLastCommittedIndex();
+    return new ReplicaLag(
+        group,
+        Math.max(0, progress.committedIndex() - node.getLastLogIndex()),
+        Math.max(0, committed - node.getLastAppliedLogIndex()));
   }
 
   void stop() {

@@ -3,6 +3,7 @@ package dev.cairn.consensus.raft;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.alipay.sofa.jraft.util.ThreadPoolsFactory;
+import dev.cairn.consensus.ReplicaLag;
 import dev.cairn.consensus.ReplicaReport;
 import dev.cairn.consensus.StateMachine;
 import dev.cairn.consensus.log.SharedLog;
@@ -143,6 +144,11 @@ public final class Replicas implements AutoCloseable {
   /** May wait for JRaft's locks, so not for an event loop. */
   public synchronized List<ReplicaReport> reports() {
     return replicas.values().stream().map(Replica::report).toList();
+  }
+
+  /** As {@link #reports}. */
+  public synchronized List<ReplicaLag> lags() {
+    return replicas.values().stream().map(Replica::lag).toList();
   }
 
   /** Hands every leadership to another replica, and waits a little for them to take over. */

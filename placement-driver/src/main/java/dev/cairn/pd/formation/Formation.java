@@ -9,6 +9,7 @@ import dev.cairn.pd.plan.Candidate;
 import dev.cairn.pd.plan.FirstPlacement;
 import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.cluster.Init;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
@@ -164,7 +165,9 @@ public final class Formation implements AutoCloseable {
   private Optional<Roster> join(Set<Link> members) {
     for (Link member : members) {
       Roster roster = member.call(JOIN, self, JOIN_MILLIS).handle((given, error) -> given).join();
-      if (roster != null) {
+      if (roster != null && roster.map().level() > self.level()) {
+        throw new IllegalArgumentException(Level.tooHigh(roster.map().level(), self.level()));
+      } else if (roster != null) {
         return Optional.of(roster);
       }
     }

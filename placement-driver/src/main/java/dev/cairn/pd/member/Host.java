@@ -11,6 +11,9 @@ public interface Host {
   /** The shards as the replicas here know them. Must not block. */
   List<ShardInfo> shards();
 
+  /** The highest feature level that the node supports. */
+  int level();
+
   /** May block. */
   StoreReport report();
 

@@ -14,9 +14,11 @@ import dev.cairn.pd.records.Records;
 import dev.cairn.pd.view.ClusterView;
 import dev.cairn.pd.view.NodeReport;
 import dev.cairn.pd.view.Summary;
+import dev.cairn.protocol.access.Users;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Directive;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Outlook;
@@ -36,7 +38,7 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** The calls about the cluster that any node answers. Thread-safe. */
 public final class Member {
-  private static final Method<Method.None, NodeReport> REPORT =
+  public static final Method<Method.None, NodeReport> REPORT =
       Method.of(73, Method.None.class, NodeReport.class);
   private static final long REPORT_TIMEOUT_MILLIS = 1_000;
   private static final long MAP_TIMEOUT_MILLIS = 500;
@@ -78,7 +80,17 @@ public final class Member {
         alteration ->
             driver
                 .call(Driver.CHANGE, new Change.AlterNamespace(alteration))
-                .thenApply(records -> records.map().tenants()));
+                .thenApply(
+                    records -> {
+                      if (alteration.level() > records.map().level()) {
+                        throw new CallException(
+                            Fault.INVALID, Level.tooLow(records.map().level(), alteration.level()));
+                      }
+                      return records.map().tenants();
+                    }));
+    services.register(
+        Users.Edit.METHOD,
+        edit -> driver.call(Driver.CHANGE, new Change.EditUsers(edit)).thenApply(Records::map));
     services.register(Directive.METHOD, directive -> driver.call(Driver.DIRECT, directive));
     services.register(Outlook.METHOD, none -> driver.call(Driver.OUTLOOK, none));
     services.register(

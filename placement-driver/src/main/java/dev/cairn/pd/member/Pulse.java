@@ -1,5 +1,6 @@
 package dev.cairn.pd.member;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -8,9 +9,11 @@ import dev.cairn.consensus.raft.Replicas;
 import dev.cairn.pd.driver.Heartbeat;
 import dev.cairn.pd.view.NodeReport;
 import dev.cairn.protocol.cluster.ClusterMap;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.Routes;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Method;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +57,7 @@ final class Pulse {
   }
 
   NodeReport report() {
-    return new NodeReport(replicas.reports(), host.report());
+    return new NodeReport(replicas.reports(), host.report(), host.level());
   }
 
   void start() {
@@ -119,6 +122,8 @@ final class Pulse {
     map.learn(told);
     if (map.saysRemoved()) {
       host.onRemoved();
+    } else if (map.get().level() > host.level()) {
+      host.onFatal(new IOException(Level.tooHigh(map.get().level(), host.level())));
     } else {
       beatWithin(Heartbeat.intervalMillis(act(map.get())));
     }

@@ -14,6 +14,7 @@ import java.util.Set;
  * @param shards how many shards it asks a new cluster to have, or 0 to go by the cores
  * @param settings what it asks a new cluster to start with
  * @param formerId the node that it was until its disk was damaged, or 0
+ * @param level the highest feature level that it supports
  */
 public record Candidate(
     @Tag(1) long disk,
@@ -23,7 +24,8 @@ public record Candidate(
     @Tag(5) int cores,
     @Tag(6) int shards,
     @Tag(7) Map<ClusterSetting, Long> settings,
-    @Tag(8) int formerId) {
+    @Tag(8) int formerId,
+    @Tag(9) int level) {
 
   NodeInfo as(int id) {
     return new NodeInfo(id, address, zone, roles, NodeInfo.State.ACTIVE, false);

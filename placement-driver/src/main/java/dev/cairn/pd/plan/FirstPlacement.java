@@ -1,11 +1,11 @@
 package dev.cairn.pd.plan;
 
+
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
-import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import java.util.ArrayList;
@@ -52,15 +52,13 @@ public final class FirstPlacement {
             ClusterSetting.PD_REPLICAS.in(settings),
             new HashMap<>());
     return new Roster(
-        new ClusterMap(
+        ClusterMap.founding(
             clusterId,
-            ClusterMap.FIRST_VERSION,
             nodes,
             drivers,
             shards,
-            Tenants.FIRST,
             settings,
-            List.of()),
+            founders.stream().mapToInt(Candidate::level).min().orElseThrow()),
         disks,
         nodes.size());
   }

@@ -20,9 +20,12 @@ public record Roster(
     return new Roster(changed, nodesByDisk, lastNode);
   }
 
-  /** The roster with a further node, under a new id, unless its disk is already known. */
+  /**
+   * The roster with a further node, under a new id, unless its disk is already known or its version
+   * too old.
+   */
   public Roster admit(Candidate candidate) {
-    if (nodesByDisk.containsKey(candidate.disk())) {
+    if (nodesByDisk.containsKey(candidate.disk()) || candidate.level() < map.level()) {
       return this;
     }
     int id = lastNode + 1;

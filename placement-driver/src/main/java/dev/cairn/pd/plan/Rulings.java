@@ -45,6 +45,18 @@ public record Rulings(ClusterView view) {
       return transfer(group(transfer.group()), node(transfer.to()).id());
     } else if (directive instanceof Directive.Recover recover) {
       return recover(group(recover.shard()), recover.survivor());
+    } else if (directive instanceof Directive.Upgrade upgrade
+        && upgrade.level() > view.map().level()) {
+      for (NodeInfo node : view.map().presentNodes()) {
+        refuseIf(!view.isUp(node.id()), "node " + node.id() + " is down; start it, or remove it");
+        refuseIf(
+            view.level(node.id()) < upgrade.level(),
+            "node "
+                + node.id()
+                + " supports only level "
+                + view.level(node.id())
+                + "; run a newer version of Cairn there");
+      }
     }
     return Optional.empty();
   }

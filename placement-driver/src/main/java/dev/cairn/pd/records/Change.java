@@ -3,6 +3,7 @@ package dev.cairn.pd.records;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cairn.pd.plan.Candidate;
+import dev.cairn.protocol.access.Users;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Members;
@@ -11,6 +12,7 @@ import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.ShardInfo;
+import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.wire.MessageType;
@@ -59,7 +61,32 @@ public sealed interface Change {
   record AlterNamespace(@Tag(2) Namespaces.Alteration alteration) implements Change {
     @Override
     public Records applyTo(Records records) {
-      return records.with(records.map().withTenants(alteration.applyTo(records.map().tenants())));
+      ClusterMap map = records.map();
+      Tenants altered =
+          alteration.level() > map.level() ? map.tenants() : alteration.applyTo(map.tenants());
+      return records.with(map.withTenants(altered).withUsers(map.users().within(altered)));
+    }
+  }
+
+  @Variant(11)
+  record EditUsers(@Tag(2) Users.Edit edit) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      ClusterMap map = records.map();
+      return records.with(map.withUsers(edit.applyTo(map.users()).within(map.tenants())));
+    }
+  }
+
+  /** Raises the feature level, unless a node has joined since these were found to support it. */
+  @Variant(12)
+  record Raise(@Tag(2) int level, @Tag(3) List<Integer> nodes) implements Change {
+    @Override
+    public Records applyTo(Records records) {
+      ClusterMap map = records.map();
+      return level > map.level()
+              && map.presentNodes().stream().map(NodeInfo::id).allMatch(nodes::contains)
+          ? records.with(map.withLevel(level))
+          : records;
     }
   }
 

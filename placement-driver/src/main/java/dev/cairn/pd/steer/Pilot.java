@@ -139,6 +139,10 @@ public final class Pilot {
     Optional<Operation> operation = new Rulings(view).accept(directive);
     if (directive instanceof Directive.SetState set) {
       return List.of(new Change.SetState(set.node(), set.state()));
+    } else if (directive instanceof Directive.Upgrade upgrade) {
+      return List.of(
+          new Change.Raise(
+              upgrade.level(), view.map().presentNodes().stream().map(NodeInfo::id).toList()));
     } else if (operation.isEmpty()) {
       return List.of();
     }

@@ -87,6 +87,11 @@ public final class ClusterView {
     return node.state() == NodeInfo.State.REMOVED || (node.givenUp() && !isUp(node.id()));
   }
 
+  /** The highest feature level that a node supports, or 0 if it is down. */
+  public int level(int node) {
+    return Optional.ofNullable(reports.get(node)).map(NodeReport::level).orElse(0);
+  }
+
   public Optional<StoreReport> store(int node) {
     return Optional.ofNullable(reports.get(node)).map(NodeReport::store);
   }

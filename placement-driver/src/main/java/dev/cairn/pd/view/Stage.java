@@ -54,7 +54,8 @@ public enum Stage {
         operation.reason(),
         step,
         Math.min(copiedBytes(operation, view), totalBytes),
-        totalBytes);
+        totalBytes,
+        target(operation));
   }
 
   public static long copiedBytes(Operation operation, ClusterView view) {

@@ -63,7 +63,8 @@ public record Summary(ClusterView view) {
         view.groups().stream().filter(group -> group.extent() != null).map(this::shard).toList(),
         group(view.group(ClusterMap.DRIVER_GROUP).orElseThrow()),
         map.operations().stream().map(operation -> Stage.describe(operation, view)).toList(),
-        current);
+        current,
+        map.level());
   }
 
   private ClusterStatus.Node node(NodeInfo node, List<GroupView> groups) {
@@ -83,7 +84,8 @@ public record Summary(ClusterView view) {
             && view.map().operations().stream()
                 .noneMatch(
                     operation ->
-                        operation.action() instanceof Operation.Move move && move.to() == id));
+                        operation.action() instanceof Operation.Move move && move.to() == id),
+        view.level(id));
   }
 
   /** The replicas that take up a node's disk beyond those that vote. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.pd.plan.Candidate;
 import dev.cairn.pd.plan.Roster;
 import dev.cairn.protocol.cluster.Init;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Hello;
@@ -90,7 +91,8 @@ class FormationTest {
             2,
             0,
             Map.of(),
-            0);
+            0,
+            Level.LATEST);
     Formation formation = new Formation(directory, self, join, network);
     Services services = new Services();
     formation.serve(services);

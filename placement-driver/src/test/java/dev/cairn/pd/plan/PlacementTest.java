@@ -7,6 +7,7 @@ import dev.cairn.pd.view.ClusterView;
 import dev.cairn.pd.view.Summary;
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.Slots;
@@ -88,6 +89,14 @@ class PlacementTest {
   private static Candidate candidate(
       int node, String zone, Set<NodeInfo.Role> roles, int cores, int shards) {
     return new Candidate(
-        node, new Address("127.0.0.1", 7400 + node), zone, roles, cores, shards, Map.of(), 0);
+        node,
+        new Address("127.0.0.1", 7400 + node),
+        zone,
+        roles,
+        cores,
+        shards,
+        Map.of(),
+        0,
+        Level.LATEST);
   }
 }

@@ -18,6 +18,7 @@ import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.cluster.Directive;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NodeInfo;
 import dev.cairn.protocol.cluster.Operation;
@@ -125,7 +126,16 @@ final class Simulation {
     Candidate at = candidate(place, zone);
     log(
         new Change.Admit(
-            new Candidate(random.nextLong(), at.address(), zone, at.roles(), 2, 0, Map.of(), 0)));
+            new Candidate(
+                random.nextLong(),
+                at.address(),
+                zone,
+                at.roles(),
+                2,
+                0,
+                Map.of(),
+                0,
+                Level.LATEST)));
     return records.roster().lastNode();
   }
 
@@ -334,7 +344,7 @@ final class Simulation {
         roomBytes -= bytes(info.slots());
       }
     }
-    return new NodeReport(replicas, new StoreReport(shards, roomBytes, 0, Map.of()));
+    return new NodeReport(replicas, new StoreReport(shards, roomBytes, 0, Map.of()), Level.LATEST);
   }
 
   long bytes(SlotRange slots) {
@@ -366,6 +376,7 @@ final class Simulation {
         2,
         0,
         Map.of(),
-        0);
+        0,
+        Level.LATEST);
   }
 }

@@ -1,5 +1,6 @@
 package dev.cairn.protocol.cluster;
 
+import dev.cairn.protocol.access.Users;
 import io.protostuff.Tag;
 import java.util.Collection;
 import java.util.List;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
  * @param shards in slot order, covering every slot
  * @param settings those that were set
  * @param operations those under way, at most one for each group
+ * @param users none in the copies that are given to users
+ * @param level see {@link Level}
  */
 public record ClusterMap(
     @Tag(1) String clusterId,
@@ -27,7 +30,9 @@ public record ClusterMap(
     @Tag(5) List<ShardInfo> shards,
     @Tag(6) Tenants tenants,
     @Tag(7) Map<ClusterSetting, Long> settings,
-    @Tag(8) List<Operation> operations) {
+    @Tag(8) List<Operation> operations,
+    @Tag(9) Users users,
+    @Tag(10) int level) {
 
   /** The placement driver's own group. Shards are numbered from 1. */
   public static final int DRIVER_GROUP = 0;
@@ -36,6 +41,27 @@ public record ClusterMap(
   public static final long FIRST_VERSION = 1;
 
   private static final int MAX_HOT_ZONE = 10;
+
+  /** The map with which a cluster is founded. */
+  public static ClusterMap founding(
+      String clusterId,
+      List<NodeInfo> nodes,
+      Members drivers,
+      List<ShardInfo> shards,
+      Map<ClusterSetting, Long> settings,
+      int level) {
+    return new ClusterMap(
+        clusterId,
+        FIRST_VERSION,
+        nodes,
+        drivers,
+        shards,
+        Tenants.FIRST,
+        settings,
+        List.of(),
+        Users.FIRST,
+        level);
+  }
 
   public static String nameOf(int group) {
     return group == DRIVER_GROUP ? "the placement driver" : "shard " + group;
@@ -87,12 +113,13 @@ public record ClusterMap(
   }
 
   public ClusterMap withIdentity(String id, long newVersion) {
-    return new ClusterMap(id, newVersion, nodes, drivers, shards, tenants, settings, operations);
+    return new ClusterMap(
+        id, newVersion, nodes, drivers, shards, tenants, settings, operations, users, level);
   }
 
   public ClusterMap withNodes(List<NodeInfo> changed) {
     return new ClusterMap(
-        clusterId, version, changed, drivers, shards, tenants, settings, operations);
+        clusterId, version, changed, drivers, shards, tenants, settings, operations, users, level);
   }
 
   public ClusterMap withNode(int id, UnaryOperator<NodeInfo> change) {
@@ -102,12 +129,12 @@ public record ClusterMap(
 
   public ClusterMap withDrivers(Members changed) {
     return new ClusterMap(
-        clusterId, version, nodes, changed, shards, tenants, settings, operations);
+        clusterId, version, nodes, changed, shards, tenants, settings, operations, users, level);
   }
 
   public ClusterMap withShards(List<ShardInfo> changed) {
     return new ClusterMap(
-        clusterId, version, nodes, drivers, changed, tenants, settings, operations);
+        clusterId, version, nodes, drivers, changed, tenants, settings, operations, users, level);
   }
 
   /** The map with what is newer among {@code told}, as far as {@link ShardInfo#merge} takes it. */
@@ -117,16 +144,28 @@ public record ClusterMap(
 
   public ClusterMap withTenants(Tenants changed) {
     return new ClusterMap(
-        clusterId, version, nodes, drivers, shards, changed, settings, operations);
+        clusterId, version, nodes, drivers, shards, changed, settings, operations, users, level);
   }
 
   public ClusterMap withSetting(ClusterSetting setting, long value) {
     Map<ClusterSetting, Long> changed = new TreeMap<>(settings);
     changed.put(setting, value);
-    return new ClusterMap(clusterId, version, nodes, drivers, shards, tenants, changed, operations);
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, tenants, changed, operations, users, level);
   }
 
   public ClusterMap withOperations(List<Operation> changed) {
-    return new ClusterMap(clusterId, version, nodes, drivers, shards, tenants, settings, changed);
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, tenants, settings, changed, users, level);
+  }
+
+  public ClusterMap withUsers(Users changed) {
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, tenants, settings, operations, changed, level);
+  }
+
+  public ClusterMap withLevel(int changed) {
+    return new ClusterMap(
+        clusterId, version, nodes, drivers, shards, tenants, settings, operations, users, changed);
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param balanced healthy, and nothing is left to plan
  * @param operations those under way
  * @param current whether the placement driver itself gave the map, so that no operation is missing
+ * @param level its feature level
  */
 public record ClusterStatus(
     @Tag(1) String clusterId,
@@ -22,7 +23,8 @@ public record ClusterStatus(
     @Tag(5) List<Shard> shards,
     @Tag(6) Group placementDriver,
     @Tag(7) List<Work> operations,
-    @Tag(8) boolean current) {
+    @Tag(8) boolean current,
+    @Tag(9) int level) {
 
   public static final Method<Method.None, ClusterStatus> METHOD =
       Method.of(6, Method.None.class, ClusterStatus.class);
@@ -32,6 +34,7 @@ public record ClusterStatus(
    *
    * @param bytes an estimate of what its shards take on its disk
    * @param empty whether it is in no group, and has deleted what it held or is down
+   * @param level the highest feature level that it supports, or 0 if it is down
    */
   public record Node(
       @Tag(1) NodeInfo info,
@@ -39,7 +42,8 @@ public record ClusterStatus(
       @Tag(3) int replicas,
       @Tag(4) int leaders,
       @Tag(5) long bytes,
-      @Tag(6) boolean empty) {}
+      @Tag(6) boolean empty,
+      @Tag(7) int level) {}
 
   /**
    * A shard and the state of its group.

@@ -54,4 +54,8 @@ public sealed interface Directive {
   /** Rebuilds a shard that has lost its majority from the replica on a node, or with 0 as empty. */
   @Variant(6)
   record Recover(@Tag(2) int shard, @Tag(3) int survivor) implements Directive {}
+
+  /** The cluster is to be at this feature level or a higher one. */
+  @Variant(7)
+  record Upgrade(@Tag(2) int level) implements Directive {}
 }

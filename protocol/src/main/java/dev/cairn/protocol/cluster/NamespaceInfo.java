@@ -8,13 +8,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A separate key space. Its three numbers come from one sequence, and none is given out twice.
+ * A separate key space. Its numbers come from one sequence, and none is given out twice.
  *
  * @param id what requests call it, for life
  * @param generation what its keys are stored under, until it is cleared
  * @param feed what its changes are stored under, or 0 if it keeps none
  * @param cache whether its engine is {@code mdb}, the leaders' memory
  * @param link its part in other units, if it has any
+ * @param incoming what a backup is being stored under, until that takes the place of its keys, or 0
  */
 public record NamespaceInfo(
     @Tag(1) String name,
@@ -23,7 +24,8 @@ public record NamespaceInfo(
     @Tag(4) int feed,
     @Tag(5) boolean cache,
     @Tag(6) Map<NamespaceSetting, Long> settings,
-    @Tag(7) @Nullable Linkage link) {
+    @Tag(7) @Nullable Linkage link,
+    @Tag(8) int incoming) {
   public static final String DEFAULT = "default";
   public static final int DEFAULT_ID = 1;
 
@@ -43,7 +45,7 @@ public record NamespaceInfo(
   /** The numbers under which it stores anything. */
   public IntStream generations() {
     return (link == null
-            ? IntStream.of(generation, feed)
+            ? IntStream.of(generation, feed, incoming)
             : IntStream.concat(
                 IntStream.of(generation, feed, link.journal()),
                 IntStream.rangeClosed(link.stranded(), link.lastShelf())))
@@ -51,11 +53,19 @@ public record NamespaceInfo(
   }
 
   public NamespaceInfo storedUnder(int newGeneration, int newFeed) {
-    return new NamespaceInfo(name, id, newGeneration, newFeed, cache, settings, link);
+    return new NamespaceInfo(name, id, newGeneration, newFeed, cache, settings, link, 0);
   }
 
   NamespaceInfo with(@Nullable Linkage changed) {
-    return new NamespaceInfo(name, id, generation, feed, cache, settings, changed);
+    return new NamespaceInfo(name, id, generation, feed, cache, settings, changed, incoming);
+  }
+
+  NamespaceInfo receivingUnder(int number) {
+    return new NamespaceInfo(name, id, generation, feed, cache, settings, link, number);
+  }
+
+  public boolean isReadOnly() {
+    return incoming != 0 || get(NamespaceSetting.READ_ONLY) != 0;
   }
 
   /** A setting's value, which is 0 for none. */

@@ -31,6 +31,11 @@ public final class Namespaces {
   /** A change to a namespace, which is safe to repeat. */
   public sealed interface Alteration {
     Tenants applyTo(Tenants tenants);
+
+    /** The feature level that it needs. */
+    default int level() {
+      return Level.FIRST;
+    }
   }
 
   @Variant(1)
@@ -69,6 +74,11 @@ public final class Namespaces {
     @Override
     public Tenants applyTo(Tenants tenants) {
       return tenants.link(id, generation, link);
+    }
+
+    @Override
+    public int level() {
+      return Level.COPYING;
     }
   }
 
@@ -109,6 +119,38 @@ public final class Namespaces {
               link.stranded() == stranded
                   ? link.storedUnder(link.journal(), tenants.lastNumber() + 1)
                   : link);
+    }
+  }
+
+  /**
+   * Begins a restore or gives it up, in place of the one that stores under {@code incoming}, or of
+   * none.
+   */
+  @Variant(8)
+  public record Receive(@Tag(2) int id, @Tag(3) int incoming, @Tag(4) boolean begin)
+      implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.receive(id, incoming, begin);
+    }
+
+    @Override
+    public int level() {
+      return Level.COPYING;
+    }
+  }
+
+  /** Ends a restore. */
+  @Variant(9)
+  public record Restore(@Tag(2) int id, @Tag(3) int incoming) implements Alteration {
+    @Override
+    public Tenants applyTo(Tenants tenants) {
+      return tenants.restore(id, incoming);
+    }
+
+    @Override
+    public int level() {
+      return Level.COPYING;
     }
   }
 

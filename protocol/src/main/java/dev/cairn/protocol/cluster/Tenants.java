@@ -43,7 +43,7 @@ public record Tenants(
 
   public Tenants create(String name, boolean cache, Map<NamespaceSetting, Long> settings) {
     int id = lastNumber + 1;
-    return with(id, new NamespaceInfo(name, id, id, 0, cache, Map.of(), null), id)
+    return with(id, new NamespaceInfo(name, id, id, 0, cache, Map.of(), null, 0), id)
         .set(id, settings);
   }
 
@@ -69,7 +69,14 @@ public record Tenants(
     return with(
         id,
         new NamespaceInfo(
-            old.name(), id, old.generation(), feed, old.cache(), settings, old.link()),
+            old.name(),
+            id,
+            old.generation(),
+            feed,
+            old.cache(),
+            settings,
+            old.link(),
+            old.incoming()),
         Math.max(lastNumber, feed));
   }
 
@@ -87,6 +94,25 @@ public record Tenants(
             lastNumber + 2);
   }
 
+  /**
+   * Starts to restore into a durable namespace that is in no link, or with {@code false} gives that
+   * up. Nothing is done unless it still receives under {@code incoming}.
+   */
+  public Tenants receive(int id, int incoming, boolean begin) {
+    NamespaceInfo old = byId.get(id);
+    return old == null || old.cache() || old.link() != null || old.incoming() != incoming
+        ? this
+        : with(id, old.receivingUnder(begin ? lastNumber + 1 : 0), lastNumber + 1);
+  }
+
+  /** Makes what has been received a namespace's keys. */
+  public Tenants restore(int id, int incoming) {
+    NamespaceInfo old = byId.get(id);
+    return old == null || incoming == 0 || old.incoming() != incoming
+        ? this
+        : with(id, old.storedUnder(incoming, old.feed() == 0 ? 0 : lastNumber + 1), lastNumber + 1);
+  }
+
   public Tenants drop(int id) {
     return id == NamespaceInfo.DEFAULT_ID || !byId.containsKey(id) || byId.get(id).link() != null
         ? this
@@ -102,6 +128,7 @@ public record Tenants(
     if (old == null
         || old.generation() != generation
         || old.link() != null
+        || old.incoming() != 0
         || linked().size() >= Linkage.MAX_NAMESPACES) {
       return this;
     }

@@ -225,6 +225,9 @@ public sealed interface Read extends Command {
    */
   @Variant(7)
   record Usage(@Tag(2) int slot, @Tag(3) long revision) implements Read {
+    /** The id of no namespace, for a caller that only waits for the revision. */
+    public static final int OF_NOTHING = -1;
+
     @Override
     public int sizeBytes() {
       return 0;

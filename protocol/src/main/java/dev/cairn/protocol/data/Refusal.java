@@ -6,7 +6,8 @@ import dev.cairn.protocol.key.Limits;
 public enum Refusal {
   NO_ROOM("the shard's leader is short of disk space"),
   OVER_QUOTA("the namespace has reached its quota"),
-  READ_ONLY("the namespace is read-only"),
+  READ_ONLY("the namespace is read-only, or is being restored"),
+
   NO_NAMESPACE("the namespace has been dropped"),
   HAS_SUB_KEYS("the key has sub-keys, and no value of its own"),
   HAS_VALUE("the key has a value, and so no sub-keys"),
@@ -30,6 +31,7 @@ public enum Refusal {
       "keys cannot pass out of a cache, nor into a cache or a namespace that is linked or has a quota"),
   NOT_HOME("this unit is not the key's home"),
   NOT_COPIED("this unit has yet to copy the key's slot"),
+  NOT_RESTORING("the restore has been given up, or another has taken its place"),
   FAULT("the command met a fault in Cairn, and changed nothing");
 
   private final String message;

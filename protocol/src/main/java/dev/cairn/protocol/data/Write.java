@@ -5,9 +5,11 @@ import dev.cairn.protocol.key.Slots;
 import dev.cairn.protocol.key.SubRange;
 import dev.cairn.protocol.resp.Statement;
 import dev.cairn.protocol.resp.Verb;
+import dev.cairn.protocol.unit.Answer;
 import dev.cairn.protocol.wire.Variant;
 import io.protostuff.Tag;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A command that may change one key, or one of its sub-keys. Any may be {@link Result.Refused}. */
@@ -254,6 +256,7 @@ public sealed interface Write extends Command {
         bytes += step.sizeBytes();
         if (step instanceof Batch
             || step instanceof Execute
+            || step instanceof Load
             || step instanceof Invalidate
             || step instanceof Swap
             || step instanceof Touch
@@ -371,6 +374,38 @@ public sealed interface Write extends Command {
   record Invalidate(@Tag(2) byte[] key) implements Write {
     public Invalidate {
       Limits.checkKey(key);
+    }
+  }
+
+  /**
+   * Part of a backup, of which the shard that has {@code slot} takes what is its own. Answered by
+   * {@link Result.Counted}, with that shard's last slot.
+   *
+   * @param incoming as the namespace has it
+   * @param version the shard's later ones are to be above it
+   */
+  @Variant(14)
+  record Load(
+      @Tag(2) int slot, @Tag(3) int incoming, @Tag(4) long version, @Tag(5) Answer.Parcel parcel)
+      implements Write {
+    public Load {
+      Objects.checkIndex(slot, Slots.COUNT);
+      Objects.checkIndex(parcel.length(), Limits.MAX_REQUEST_BYTES);
+    }
+
+    @Override
+    public byte[] key() {
+      return new byte[0];
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return List.of();
+    }
+
+    @Override
+    public int sizeBytes() {
+      return parcel.length();
     }
   }
 }

@@ -7,8 +7,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** The calling end of one TCP connection, from connecting until it breaks. Owned by its loop. */
@@ -31,6 +35,7 @@ final class Connection extends Frames {
 
   private final EventLoop loop;
   private final Address address;
+  private final @Nullable Tls tls;
   private final Queue<Call<?>> waiting = new ArrayDeque<>();
   private final Map<Integer, Call<?>> sent = new HashMap<>();
   private @Nullable Channel channel;
@@ -40,7 +45,8 @@ final class Connection extends Frames {
   private boolean silent;
   private long silentSinceNanos;
 
-  Connection(EventLoop loop, Address address) {
+  Connection(EventLoop loop, Address address, @Nullable Tls tls) {
+    this.tls = tls;
     this.loop = loop;
     this.address = address;
   }
@@ -85,17 +91,55 @@ final class Connection extends Frames {
         network
             .client(loop)
             .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, HANDSHAKE_MILLIS)
-            .handler(this)
+            .handler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel fresh) {
+                    if (tls != null) {
+                      fresh.pipeline().addLast(tls.dial(fresh, address));
+                    }
+                    fresh.pipeline().addLast(Connection.this);
+                  }
+                })
             .connect(target);
     channel = connecting.channel();
     connecting.addListener(
         done -> {
-          if (done.isSuccess()) {
+          if (!done.isSuccess()) {
+            breakOff(Fault.UNREACHABLE, "cannot connect");
+          } else if (tls == null) {
             greet(hello);
           } else {
-            breakOff(Fault.UNREACHABLE, "cannot connect");
+            greetOnceProved(connecting.channel(), hello);
           }
         });
+  }
+
+  /** A greeting may hold a password, which a mere user of the same CA must not be sent. */
+  private void greetOnceProved(Channel secured, Hello hello) {
+    SslHandler handler = secured.pipeline().get(SslHandler.class);
+    handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
+    handler
+        .handshakeFuture()
+        .addListener(
+            done -> {
+              Subject subject = done.isSuccess() ? Subject.behind(secured) : null;
+              if (subject == null) {
+                breakOff(Fault.UNREACHABLE, silenceAfter(done.cause()));
+              } else if (subject.isNode()) {
+                greet(hello);
+              } else {
+                breakOff(Fault.UNREACHABLE, "its certificate is not a node's");
+              }
+            });
+  }
+
+  /** Words for a connection that ended before its welcome. */
+  private String silenceAfter(@Nullable Throwable error) {
+    Throwable cause = error instanceof DecoderException ? error.getCause() : error;
+    return cause instanceof SSLHandshakeException
+        ? "TLS failed: " + cause.getMessage()
+        : "no Cairn node answers" + (tls == null ? ", or it needs TLS" : " with TLS");
   }
 
   private void greet(Hello hello) {
@@ -178,11 +222,11 @@ final class Connection extends Frames {
   @Override
   public void channelInactive(ChannelHandlerContext context) throws Exception {
     super.channelInactive(context);
-    breakOff(Fault.UNREACHABLE, greeted ? "the connection closed" : "no Cairn node answers");
+    breakOff(Fault.UNREACHABLE, greeted ? "the connection closed" : silenceAfter(null));
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    breakOff(Fault.UNREACHABLE, greeted ? "the connection broke" : "no Cairn node answers");
+    breakOff(Fault.UNREACHABLE, greeted ? "the connection broke" : silenceAfter(cause));
   }
 }

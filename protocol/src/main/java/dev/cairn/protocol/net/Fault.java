@@ -14,5 +14,12 @@ public enum Fault {
   /** The node at that address belongs to another cluster, or is not the node that was meant. */
   STRANGER,
   /** The request may or may not have taken effect. */
-  UNKNOWN
+  UNKNOWN,
+  /** The caller is not known, or lacks the right. */
+  DENIED;
+
+  /** Whether repeating the call cannot help. */
+  public boolean isFinal() {
+    return this == INVALID || this == DENIED;
+  }
 }

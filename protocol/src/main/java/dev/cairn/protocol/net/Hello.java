@@ -1,6 +1,7 @@
 package dev.cairn.protocol.net;
 
 import io.protostuff.Tag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first call on every connection.
@@ -15,8 +16,9 @@ public record Hello(
     @Tag(2) String clusterId,
     @Tag(3) int targetNode,
     @Tag(4) int callerNode,
-    @Tag(5) String callerUnit) {
-  static final int PROTOCOL = 1;
+    @Tag(5) String callerUnit,
+    @Tag(6) @Nullable Credentials credentials) {
+  public static final int PROTOCOL = 1;
   static final Method<Hello, Method.None> METHOD = Method.of(2, Hello.class, Method.None.class);
 
   /** From a caller that knows no cluster yet. */
@@ -29,15 +31,19 @@ public record Hello(
   }
 
   public static Hello fromNode(String clusterId, int targetNode, int callerNode) {
-    return new Hello(PROTOCOL, clusterId, targetNode, callerNode, "");
+    return new Hello(PROTOCOL, clusterId, targetNode, callerNode, "", null);
   }
 
   public static Hello fromUnit(String clusterId, String callerUnit) {
-    return new Hello(PROTOCOL, clusterId, 0, 0, callerUnit);
+    return new Hello(PROTOCOL, clusterId, 0, 0, callerUnit, null);
   }
 
   /** From the same caller, which now knows its cluster. */
   public Hello to(String cluster) {
-    return new Hello(protocol, cluster, targetNode, callerNode, callerUnit);
+    return new Hello(protocol, cluster, targetNode, callerNode, callerUnit, credentials);
+  }
+
+  public Hello as(@Nullable Credentials user) {
+    return new Hello(protocol, clusterId, targetNode, callerNode, callerUnit, user);
   }
 }

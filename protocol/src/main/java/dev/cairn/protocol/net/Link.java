@@ -57,7 +57,7 @@ public final class Link implements AutoCloseable {
       return;
     }
     if (connection == null || connection.isBroken()) {
-      connection = new Connection(loop, address);
+      connection = new Connection(loop, address, network.tls());
       connection.open(network, hello);
     }
     connection.start(call);

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A set of event loops: epoll on Linux, NIO elsewhere. */
 public final class Network implements AutoCloseable {
@@ -31,8 +32,15 @@ public final class Network implements AutoCloseable {
 
   private final EventLoopGroup loops;
   private final ExecutorService resolver;
+  private final @Nullable Tls tls;
 
   public Network(String name, int threads) {
+    this(name, threads, null);
+  }
+
+  /** One whose connections and ports all use TLS, if that is given. */
+  public Network(String name, int threads, @Nullable Tls tls) {
+    this.tls = tls;
     loops =
         new MultiThreadIoEventLoopGroup(
             threads,
@@ -44,6 +52,17 @@ public final class Network implements AutoCloseable {
   /** One of the loops, in turn. */
   public EventLoop loop() {
     return loops.next();
+  }
+
+  /** Puts TLS, if there is any, before the handlers of a connection that has been accepted. */
+  public void secure(Channel accepted) {
+    if (tls != null) {
+      accepted.pipeline().addFirst(tls.accept(accepted));
+    }
+  }
+
+  public @Nullable Tls tls() {
+    return tls;
   }
 
   /** Looks a host up off the event loops, which a slow name server must not hold. */

@@ -15,6 +15,7 @@ public final class Server implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 10_000;
 
   private final Services services;
+  private final Network clients;
   private final Network peers;
   private final Budget clientBudget;
   private final Budget peerBudget;
@@ -30,6 +31,7 @@ public final class Server implements AutoCloseable {
       Address address, Services services, Network clients, Network peers, long budgetBytes)
       throws IOException {
     this.services = services;
+    this.clients = clients;
     this.peers = peers;
     long limitBytes = Math.max(budgetBytes, Frames.MAX_PAYLOAD_BYTES + (4 << 20));
     this.clientBudget = new Budget(limitBytes);
@@ -46,6 +48,7 @@ public final class Server implements AutoCloseable {
         var unused = channel.close();
       } else {
         channels.add(channel);
+        clients.secure(channel);
         channel.pipeline().addLast(new Session(channel, Server.this));
       }
     }

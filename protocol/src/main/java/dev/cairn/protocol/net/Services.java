@@ -1,5 +1,6 @@
 package dev.cairn.protocol.net;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.cairn.protocol.wire.MalformedException;
@@ -7,25 +8,37 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What a node answers, and as whom. Thread-safe: it fills in as the node starts. */
 public final class Services {
   private record Identity(String clusterId, int nodeId) {}
 
   private record Service<Q, R>(Method<Q, R> method, Function<Q, CompletableFuture<R>> handler) {
-    CompletableFuture<byte[]> serve(byte[] payload) {
+    CompletableFuture<byte[]> serve(byte[] payload, Gate.Pass pass) {
       Q request;
       try {
         request = method.request().decode(payload, Frames.MAX_ELEMENTS);
       } catch (MalformedException e) {
         throw new CallException(Fault.INVALID, String.valueOf(e.getMessage()));
       }
-      return handler.apply(request).thenApply(method.reply()::encode);
+      return pass.serve(method, request, handler).thenApply(method.reply()::encode);
     }
   }
 
   private final Map<Integer, Service<?, ?>> services = new ConcurrentHashMap<>();
+  private final Gate gate;
   private volatile Identity identity = new Identity("", 0);
+
+  /** Services for anybody. */
+  public Services() {
+    this(Gate.OPEN);
+  }
+
+  public Services(Gate gate) {
+    this.gate = gate;
+  }
 
   /** Serves {@code method}. The handler runs on the connection's event loop. */
   public <Q, R> void register(Method<Q, R> method, Function<Q, CompletableFuture<R>> handler) {
@@ -34,18 +47,43 @@ public final class Services {
     }
   }
 
+  /** Puts something around the handler of a method that is served. */
+  @SuppressWarnings("unchecked") // A handler is registered with its method.
+  public <Q, R> void wrap(
+      Method<Q, R> method, UnaryOperator<Function<Q, CompletableFuture<R>>> wrapper) {
+    services.compute(
+        method.id(),
+        (id, old) ->
+            new Service<>(method, wrapper.apply(((Service<Q, R>) requireNonNull(old)).handler)));
+  }
+
   /** From now on, callers that expect this cluster and node are let in. */
   public void identify(String clusterId, int nodeId) {
     identity = new Identity(clusterId, nodeId);
   }
 
-  /** Throws unless this node is the one that {@code hello} asks for. */
-  void check(Hello hello) {
-    Identity self = identity;
+  /**
+   * Lets a caller in, or fails with a {@link CallException}. A stranger learns nothing of the
+   * cluster.
+   */
+  CompletableFuture<Gate.Pass> admit(Hello hello, @Nullable Subject subject) {
     if (hello.protocol() != Hello.PROTOCOL) {
-      throw new CallException(
-          Fault.INVALID, "it speaks protocol " + Hello.PROTOCOL + ", not " + hello.protocol());
-    } else if (hello.clusterId().isEmpty() && hello.callerNode() == 0) {
+      return failedFuture(
+          new CallException(
+              Fault.INVALID, "it speaks protocol " + Hello.PROTOCOL + ", not " + hello.protocol()));
+    }
+    return gate.admit(hello, subject)
+        .thenApply(
+            pass -> {
+              check(hello);
+              return pass;
+            });
+  }
+
+  /** Throws unless this node is the one that {@code hello} asks for. */
+  private void check(Hello hello) {
+    Identity self = identity;
+    if (hello.clusterId().isEmpty() && hello.callerNode() == 0) {
       return;
     } else if (self.clusterId.isEmpty()) {
       throw new CallException(Fault.UNAVAILABLE, "it is not part of a cluster yet");
@@ -68,8 +106,8 @@ public final class Services {
     return identity.nodeId;
   }
 
-  CompletableFuture<byte[]> serve(int methodId, byte[] payload) {
-    return with(methodId, service -> service.serve(payload));
+  CompletableFuture<byte[]> serve(int methodId, byte[] payload, Gate.Pass pass) {
+    return with(methodId, service -> service.serve(payload, pass));
   }
 
   private <T> CompletableFuture<T> with(

@@ -1,5 +1,6 @@
 package dev.cairn.protocol.net;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -22,6 +23,8 @@ final class Session extends Frames {
   private final Channel channel;
   private final Server server;
   private @Nullable Budget budget;
+  private Gate.@Nullable Pass pass;
+  private boolean greeted;
   private boolean fromNode;
 
   /** The payload size of the admitted frame that is still arriving. */
@@ -72,7 +75,7 @@ final class Session extends Frames {
   @Override
   boolean admit(int callId, int payloadBytes) {
     if (budget == null) {
-      if (payloadBytes > MAX_HELLO_BYTES) {
+      if (greeted || payloadBytes > MAX_HELLO_BYTES) {
         throw new CorruptedFrameException("the first frame is not a greeting");
       }
       return true;
@@ -101,7 +104,7 @@ final class Session extends Frames {
     int requestBytes = payload.length;
     CompletableFuture<byte[]> result =
         fromNode || kind < Method.FIRST_PEER_ID
-            ? server.services().serve(kind, payload)
+            ? server.services().serve(kind, payload, requireNonNull(pass))
             : failedFuture(new CallException(Fault.INVALID, "only nodes may make this call"));
     result.whenComplete(
         (reply, error) -> {
@@ -120,18 +123,32 @@ final class Session extends Frames {
       throw new CorruptedFrameException("the first frame is not a greeting");
     }
     Hello hello = Hello.METHOD.request().decode(payload);
-    try {
-      server.services().check(hello);
-    } catch (CallException e) {
-      send(channel, frame(FAILURE, callId, e.encode())).addListener(ChannelFutureListener.CLOSE);
-      return;
-    }
+    greeted = true;
+    server
+        .services()
+        .admit(hello, Subject.behind(channel))
+        .whenCompleteAsync(
+            (admitted, error) -> {
+              if (error == null) {
+                welcome(callId, hello, admitted);
+              } else {
+                send(channel, frame(FAILURE, callId, CallException.from(error).encode()))
+                    .addListener(ChannelFutureListener.CLOSE);
+              }
+            },
+            channel.eventLoop());
+  }
+
+  private void welcome(int callId, Hello hello, Gate.Pass admitted) {
+    pass = admitted;
     fromNode = hello.callerNode() != 0;
     Budget granted = server.budget(fromNode);
     budget = granted;
     Runnable welcome = () -> send(channel, frame(REPLY, callId, new byte[0]));
-    if (fromNode) {
-      // The caller waits for the welcome, so nothing arrives while the channel changes loops.
+    if (fromNode
+        && channel
+            .isActive()) { // The caller waits for the welcome, so nothing arrives while the channel
+      // changes loops.
       channel
           .deregister()
           .addListener(

@@ -56,8 +56,8 @@ public final class Backend {
     return open(NamespaceInfo.DEFAULT, NamespaceInfo.DEFAULT_ID);
   }
 
-  /** By its number, in which case it is made if need be, or by its name. */
-  public CompletableFuture<Database> find(byte[] numberOrName) {
+  /** By its number, in which case it may be made if need be, or by its name. */
+  public CompletableFuture<Database> find(byte[] numberOrName, boolean mayCreate) {
     OptionalLong number = Numerals.integer(numberOrName);
     String name = number.isPresent() ? nameOf(number.getAsLong()) : Arguments.shown(numberOrName);
     Optional<Database> known =
@@ -69,7 +69,7 @@ public final class Backend {
         ? completedFuture(known.get())
         : administer(
                 admin -> {
-                  if (number.isPresent()) {
+                  if (number.isPresent() && mayCreate) {
                     admin.createNamespace(name);
                   }
                   return admin.namespace(name).info().id();

@@ -20,12 +20,16 @@ public final class BlockingPop {
   private final Statement statement;
   private final Database database;
   private final Waits waits;
+  private final Runnable authorize;
   private final boolean resp3;
   private CompletableFuture<?> attempt = IDLE;
   private boolean waiting;
   private boolean givenUp;
 
-  public BlockingPop(Statement statement, Database database, Waits waits, boolean resp3) {
+  /** A pop that runs {@code authorize} before each attempt, and fails if that does. */
+  public BlockingPop(
+      Statement statement, Database database, Waits waits, boolean resp3, Runnable authorize) {
+    this.authorize = authorize;
     this.waits = waits;
     this.statement = statement;
     this.database = database;
@@ -52,8 +56,8 @@ public final class BlockingPop {
       CompletableFuture<Boolean> ended = new CompletableFuture<>();
       attempt = ended;
       var unused =
-          database
-              .ask(Write.Execute.of(statement, resp3))
+          IDLE.thenRun(authorize)
+              .thenCompose(allowed -> database.ask(Write.Execute.of(statement, resp3)))
               .whenComplete(
                   (result, error) -> {
                     byte[] answer = error == null ? Replies.of(result, resp3) : Replies.of(error);

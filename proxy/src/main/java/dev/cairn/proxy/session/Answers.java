@@ -61,7 +61,7 @@ record Answers(Backend backend, Server server, Caller caller) {
         }
       }
       case AUTH -> {
-        Caller.authenticate(in.rest());
+        caller.authenticate(in.rest());
         out.ok();
       }
       case WAIT, WAITAOF -> waitForReplicas(command, in, out);

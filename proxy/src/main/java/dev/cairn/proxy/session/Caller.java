@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.joining;
 
+import dev.cairn.protocol.access.Need;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.resp.Arguments;
 import dev.cairn.protocol.resp.Mistake;
@@ -19,12 +20,14 @@ final class Caller {
 
   private final String address;
   private final Server server;
+  private final Login login;
   private final long startNanos = System.nanoTime();
   private volatile String name = "";
   private volatile String library = "";
   private volatile String libraryVersion = "";
 
-  Caller(long id, String address, Server server) {
+  Caller(long id, String address, Server server, Login login) {
+    this.login = login;
     this.id = id;
     this.address = address;
     this.server = server;
@@ -35,9 +38,11 @@ final class Caller {
     name = "";
   }
 
-  /** As a Redis whose default user needs no password. */
-  static void authenticate(List<byte[]> credentials) {
-    if (credentials.size() == 1) {
+  /** As a Redis whose default user needs no password, unless the {@link Login} has checked them. */
+  void authenticate(List<byte[]> credentials) {
+    if (login.isSecured()) {
+      return;
+    } else if (credentials.size() == 1) {
       throw Mistake.of(
           "AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?");
     } else if (credentials.size() > 2) {
@@ -88,7 +93,12 @@ final class Caller {
       case "ID" -> out.number(id);
       case "GETNAME" -> out.bulk(name.isEmpty() ? null : name.getBytes(ISO_8859_1));
       case "INFO" -> out.report(describe());
-      case "LIST" -> out.report(server.callers().stream().map(Caller::describe).collect(joining()));
+      case "LIST" ->
+          out.report(
+              server.callers().stream()
+                  .filter(other -> other.id == id || login.allows(Need.CONTROL))
+                  .map(Caller::describe)
+                  .collect(joining()));
       case "SETNAME" -> {
         if (in.left() != 1) {
           throw Mistake.arity("client|setname");
@@ -122,7 +132,9 @@ final class Caller {
         + name
         + " age="
         + NANOSECONDS.toSeconds(System.nanoTime() - startNanos)
-        + " flags=N user=default lib-name="
+        + " flags=N user="
+        + login.user()
+        + " lib-name="
         + library
         + " lib-ver="
         + libraryVersion

@@ -5,8 +5,11 @@ import static dev.cairn.protocol.resp.Verb.Group.GENERIC;
 import static dev.cairn.protocol.resp.Verb.Group.SERVER;
 import static dev.cairn.protocol.resp.Verb.Group.TRANSACTION;
 
+import dev.cairn.protocol.access.Need;
+import dev.cairn.protocol.access.Right;
 import dev.cairn.protocol.resp.Signature;
 import dev.cairn.protocol.resp.Verb;
+import java.util.List;
 
 /** The commands that no one shard could answer. */
 enum Local implements Signature {
@@ -59,6 +62,21 @@ enum Local implements Signature {
     return switch (this) {
       case KEYS, RANDOMKEY, SELECT, READONLY, READWRITE, DBSIZE, FLUSHALL, FLUSHDB -> true;
       default -> false;
+    };
+  }
+
+  /** Whether it may come before a connection has said who it is. */
+  boolean isForAnybody() {
+    return this == QUIT || this == RESET;
+  }
+
+  /** The rights that it takes, with that database selected. */
+  List<Need> needs(int database) {
+    return switch (this) {
+      case KEYS, RANDOMKEY, DBSIZE -> List.of(new Need(Right.READ, database));
+      case FLUSHDB -> List.of(new Need(Right.ADMIN, database));
+      case FLUSHALL -> List.of(Need.CONTROL);
+      default -> List.of();
     };
   }
 }

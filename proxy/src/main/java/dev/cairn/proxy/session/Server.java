@@ -63,8 +63,8 @@ public final class Server {
     this.port = port;
   }
 
-  Caller admit(String address) {
-    Caller caller = new Caller(lastId.incrementAndGet(), address, this);
+  Caller admit(String address, Login login) {
+    Caller caller = new Caller(lastId.incrementAndGet(), address, this, login);
     callers.put(caller.id, caller);
     return caller;
   }

@@ -2,9 +2,14 @@ package dev.cairn.proxy.session;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.cairn.protocol.access.Guard;
+import dev.cairn.protocol.access.Need;
+import dev.cairn.protocol.access.Right;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
+import dev.cairn.protocol.net.Credentials;
+import dev.cairn.protocol.net.Subject;
 import dev.cairn.protocol.resp.Arguments;
 import dev.cairn.protocol.resp.Mistake;
 import dev.cairn.protocol.resp.RespReader;
@@ -21,6 +26,9 @@ import dev.cairn.proxy.route.Order;
 import dev.cairn.proxy.route.Replies;
 import dev.cairn.proxy.socket.Interpreter;
 import dev.cairn.proxy.socket.Reply;
+import io.netty.channel.Channel;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +49,7 @@ public final class Session implements Interpreter {
 
   private final Backend backend;
   private final Server server;
+  private final Login login;
   private final Caller caller;
   private final Answers answers;
   private Database database;
@@ -50,10 +59,13 @@ public final class Session implements Interpreter {
   private boolean alone;
   private boolean hungUp;
 
-  public Session(Backend backend, Server server, String address) {
+  public Session(Backend backend, Server server, Channel channel, Guard guard) {
+    this.login = new Login(guard, () -> Subject.behind(channel), channel.eventLoop());
     this.backend = backend;
     this.server = server;
-    this.caller = server.admit(address);
+    this.caller =
+        server.admit(
+            NetUtil.toSocketAddressString((InetSocketAddress) channel.remoteAddress()), login);
     this.answers = new Answers(backend, server, caller);
     this.database = backend.defaultDatabase();
   }
@@ -74,6 +86,7 @@ public final class Session implements Interpreter {
   }
 
   private void run(Statement statement, Reply reply) {
+    authorize(statement);
     if (statement.fetches()) {
       reply.expectData();
     }
@@ -88,8 +101,7 @@ public final class Session implements Interpreter {
       alone(
           reply,
           () ->
-              backend
-                  .find(target)
+              find(target, Right.WRITE)
                   .thenCompose(
                       found ->
                           runAlone(
@@ -111,8 +123,19 @@ public final class Session implements Interpreter {
   }
 
   private void run(Local command, List<byte[]> arguments, Reply reply) {
-    if (command.spansSlots() && transaction.isOpen()) {
+    Optional<Credentials> credentials = login.credentials(command, arguments);
+    if ((command.spansSlots() || credentials.isPresent()) && transaction.isOpen()) {
       throw notInTransaction();
+    } else if (credentials.isPresent()) {
+      alone(
+          reply,
+          () ->
+              login
+                  .as(credentials.get())
+                  .thenApply(known -> answers.atOnce(command, new Arguments(arguments))));
+      return;
+    } else if (!command.isForAnybody()) {
+      login.require(command.needs(database.id));
     }
     switch (command) {
       case MULTI -> {
@@ -136,8 +159,7 @@ public final class Session implements Interpreter {
           alone(
               reply,
               () ->
-                  backend
-                      .find(arguments.get(0))
+                  find(arguments.get(0), Right.READ)
                       .thenApply(
                           found -> {
                             database = backend.withReads(found, localReads);
@@ -209,7 +231,9 @@ public final class Session implements Interpreter {
     } else if (statement.verb() == Verb.SCAN) {
       return Listings.scan(database, statement.arguments());
     } else if (statement.verb().blocks()) {
-      BlockingPop pop = new BlockingPop(statement, database, backend.waits, caller.resp3);
+      BlockingPop pop =
+          new BlockingPop(
+              statement, database, backend.waits, caller.resp3, () -> authorize(statement));
       CompletableFuture<byte[]> popped = pop.start();
       blocked = pop;
       if (hungUp) {
@@ -258,6 +282,7 @@ public final class Session implements Interpreter {
     reply.hold(ended.heldBytes());
     reply.expectData();
     Optional<Write> write = ended.command(database, resp3);
+    write.ifPresent(all -> login.require(Need.of(database.id, List.of(all))));
     if (write.isPresent() && !ended.hasOwnCommands()) {
       order.send(database, write.get(), reply, result -> ended.reply(result, resp3));
     } else {
@@ -271,8 +296,24 @@ public final class Session implements Interpreter {
     }
   }
 
+  private void authorize(Statement statement) {
+    login.require(
+        statement.verb().effect() == Verb.Effect.READS ? Right.READ : Right.WRITE, database.id);
+  }
+
+  private CompletableFuture<Database> find(byte[] numberOrName, Right right) {
+    return backend
+        .find(numberOrName, login.allows(Need.CONTROL))
+        .thenApply(
+            found -> {
+              login.require(right, found.id);
+              return found;
+            });
+  }
+
   private byte[] reset() {
     caller.reset();
+    login.reset();
     localReads = false;
     transaction = new Transaction();
     database = backend.defaultDatabase();

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NamespaceInfo;
-import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.cluster.Operation;
 import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.Tenants;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
+import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.engine.Engine;
@@ -110,7 +110,7 @@ public record Applied(
         replies.add(retries.applyOnce(batch, write -> new Result.Refused(Refusal.NO_NAMESPACE)));
       } else {
         Custody custody = state.custody(tenant.id());
-        boolean readOnly = tenant.get(NamespaceSetting.READ_ONLY) != 0;
+        boolean readOnly = tenant.isReadOnly();
         Keyspace keys =
             new Keyspace(
                 stored, state, tenant, entry.bytesElsewhere().getOrDefault(tenant.id(), 0L));
@@ -120,7 +120,7 @@ public record Applied(
                 write ->
                     custody != null && !custody.isOpen(write.slot())
                         ? Result.Refused.notHome(requireNonNull(tenant.link()), write.slot())
-                        : readOnly && !write.onlyReads()
+                        : readOnly && !write.onlyReads() && !(write instanceof Write.Load)
                             ? new Result.Refused(Refusal.READ_ONLY)
                             : entry.noRoom() && !write.onlyFrees()
                                 ? new Result.Refused(Refusal.NO_ROOM)

@@ -30,6 +30,8 @@ final class Commands {
     try {
       if (write instanceof Write.Execute execute) {
         return keys.allOrNothing(() -> execute(execute, keys), any -> true);
+      } else if (write instanceof Write.Load load) {
+        return Loading.apply(load, keys);
       }
       return write instanceof Write.Batch batch
           ? keys.allOrNothing(() -> batch(batch, keys), Result.Batched::applied)

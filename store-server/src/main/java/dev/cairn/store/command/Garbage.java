@@ -1,7 +1,9 @@
 package dev.cairn.store.command;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
@@ -18,6 +20,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +63,7 @@ public final class Garbage {
               Kind.EXPIRY,
               state,
               stored,
-              key -> Layout.number(key) <= nowMillis && state.mayChange(key)));
+              mayChange(state).and(key -> Layout.number(key) <= nowMillis)));
       found.addAll(
           walk(
               Kind.CHANGE,
@@ -77,7 +80,7 @@ public final class Garbage {
   /** Elements of collections that have ended, and the marker of each that they are the last of. */
   public List<Key> orphans(ShardState state, Ordered stored) {
     List<Key> found = new ArrayList<>();
-    for (Key marker : walk(Kind.GARBAGE, state, stored, state::mayChange)) {
+    for (Key marker : walk(Kind.GARBAGE, state, stored, mayChange(state))) {
       Span elements =
           Layout.elements(
               Kind.generation(marker), Kind.slot(marker), Layout.number(marker), SubRange.ALL);
@@ -88,6 +91,13 @@ public final class Garbage {
       found.add(marker);
     }
     return found;
+  }
+
+  /** What is being restored is left as it is. */
+  private static Predicate<Key> mayChange(ShardState state) {
+    Set<Integer> incoming =
+        state.tenants().byId().values().stream().map(NamespaceInfo::incoming).collect(toSet());
+    return key -> !incoming.contains(Kind.generation(key)) && state.mayChange(key);
   }
 
   /** Says whether it got to their end. */

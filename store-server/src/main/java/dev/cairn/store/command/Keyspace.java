@@ -130,7 +130,7 @@ public final class Keyspace {
       throw new Refused(Refusal.NO_NAMESPACE);
     } else if (tenant.cache() || other.isCounted() || other.link() != null) {
       throw new Refused(Refusal.NO_CROSSING);
-    } else if (other.get(NamespaceSetting.READ_ONLY) != 0) {
+    } else if (other.isReadOnly()) {
       throw new Refused(Refusal.READ_ONLY);
     }
     Keyspace keys = new Keyspace(stored, state(), other, 0);
@@ -178,6 +178,10 @@ public final class Keyspace {
       lastVersion += Math.floorMod(tenant.link().self() - lastVersion, Linkage.MAX_UNITS);
     }
     return lastVersion;
+  }
+
+  void keepVersionsAbove(long version) {
+    lastVersion = Math.max(lastVersion, version);
   }
 
   /** Whether what a write overwrites can matter. */

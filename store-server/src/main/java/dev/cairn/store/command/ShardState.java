@@ -149,14 +149,19 @@ public record ShardState(
         changed, appliedIndex, timeMillis, lastVersion, tenants, parts, custodies);
   }
 
-  /** With later namespaces. Counting starts afresh for one that was not counted before. */
+  /**
+   * With later namespaces. Counting starts afresh for one that was not counted before, or has been
+   * restored.
+   */
   ShardState adopting(Tenants next) {
     Map<Integer, Account> kept = new TreeMap<>();
     Map<Integer, Custody> linked = new TreeMap<>();
     for (NamespaceInfo now : next.byId().values()) {
       NamespaceInfo before = tenant(now.id());
       Account account = account(now.id());
-      if (before == null || before.generation() != now.generation()) {
+      if (before != null && before.incoming() == now.generation()) {
+        account = account.part(0);
+      } else if (before == null || before.generation() != now.generation()) {
         account = new Account(0, 0, 0, now.isCounted());
       } else if (before.isCounted() != now.isCounted()) {
         account = account.part(0);

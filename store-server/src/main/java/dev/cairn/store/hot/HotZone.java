@@ -12,12 +12,14 @@ import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Tls;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store's copies of hot keys, whichever shards it holds. Thread-safe; its state is one loop's.
@@ -28,12 +30,13 @@ public final class HotZone implements AutoCloseable {
 
   private static final long MAX_BYTES = 64 << 20;
 
-  private final Network network = new Network("hot-zone", 1);
+  private final Network network;
   private final Map<Integer, Gateway.Route> routes = new HashMap<>();
   private final Gateway gateway;
 
   /** Serves in a node whose other services are there already. */
-  public HotZone(Services services, Address self) {
+  public HotZone(Services services, Address self, @Nullable Tls tls) {
+    this.network = new Network("hot-zone", 1, tls);
     this.gateway =
         Gateway.forHotZone(
             network,

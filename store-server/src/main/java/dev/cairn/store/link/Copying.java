@@ -10,7 +10,7 @@ import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Pairs;
-import dev.cairn.store.shipping.Parcels;
+import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.shipping.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;

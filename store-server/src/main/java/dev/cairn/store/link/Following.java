@@ -7,7 +7,7 @@ import dev.cairn.protocol.unit.Answer;
 import dev.cairn.protocol.unit.Ask;
 import dev.cairn.protocol.unit.Mark;
 import dev.cairn.protocol.unit.Runs;
-import dev.cairn.store.shipping.Parcels;
+import dev.cairn.store.engine.Parcels;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

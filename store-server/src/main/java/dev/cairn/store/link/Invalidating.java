@@ -4,8 +4,8 @@ import dev.cairn.protocol.unit.Answer;
 import dev.cairn.protocol.unit.Ask;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Pairs;
+import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.shipping.Invalidations;
-import dev.cairn.store.shipping.Parcels;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -58,6 +58,9 @@ final class Leg {
   private volatile SlotRange slots;
   private long answers;
 
+  /** Until when it is known to have all that the source has written. */
+  private volatile long levelMillis;
+
   Leg(Shard shard, NamespaceInfo tenant, Source source, SlotRange slots, Remotes remotes) {
     this.shard = shard;
     this.tenant = tenant;
@@ -65,6 +68,7 @@ final class Leg {
     this.source = source;
     this.slots = slots;
     this.remotes = remotes;
+    this.levelMillis = nowMillis();
   }
 
   /** What a shard's slots must follow now. */
@@ -95,6 +99,15 @@ final class Leg {
   /** Leaves the later slots, which the source has in another shard, to another leg. */
   void endAt(int lastSlot) {
     slots = slots.upTo(lastSlot);
+  }
+
+  /** From any thread. A leg that copies, or hears nothing, counts from its start. */
+  long lagMillis() {
+    return Math.max(0, nowMillis() - levelMillis);
+  }
+
+  private long nowMillis() {
+    return shard.parts().clock().nowMillis();
   }
 
   /** How many answers it has had that were of use. */
@@ -148,6 +161,11 @@ final class Leg {
       throw new Setback(notNow.reason());
     }
     answers++;
+    if (answer instanceof Answer.Changes page) {
+      // The source holds the next answer back for as long as it has nothing to say.
+      levelMillis =
+          page.rest() == Answer.Rest.MORE ? page.timeMillis() : nowMillis() + Read.WAIT_MILLIS;
+    }
     return answer instanceof Answer.Earlier earlier ? ask(unit, earlier.pull()) : answer;
   }
 
@@ -159,7 +177,7 @@ final class Leg {
     }
     Map<Integer, Mark> marks = next.within(patched);
     // A key that was seen to expire there must not be seen again here.
-    long nowMillis = shard.parts().clock().nowMillis();
+    long nowMillis = nowMillis();
     long timeMillis =
         marks.values().stream()
             .mapToLong(mark -> Math.min(mark.asOfMillis(), nowMillis + MAX_SKEW_MILLIS))

@@ -10,6 +10,7 @@ import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Tls;
 import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.unit.Runs;
 import dev.cairn.protocol.unit.Unit;
@@ -18,15 +19,16 @@ import dev.cairn.store.shard.Shard;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,24 +43,43 @@ public final class Links implements AutoCloseable {
   private static final long RETRY_MILLIS = 100;
   private static final long WARN_AFTER_SECONDS = 30;
 
+  /** How far some slots of a namespace are behind the unit with that cluster id. */
+  public record Lag(String namespace, String source, long millis) {}
+
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("links", true));
   private final ExecutorService workers =
       Executors.newCachedThreadPool(new DefaultThreadFactory("link", true));
-  private final Map<Leg, Future<?>> running = new HashMap<>();
+  private final Map<Leg, Future<?>> running = new ConcurrentHashMap<>();
   private final Supplier<Collection<Shard>> shards;
   private final Supplier<ClusterMap> map;
   private final Services services;
   private final Remotes remotes;
 
-  public Links(Supplier<Collection<Shard>> shards, Supplier<ClusterMap> map, Services services) {
+  public Links(
+      Supplier<Collection<Shard>> shards,
+      Supplier<ClusterMap> map,
+      Services services,
+      @Nullable Tls tls) {
     this.shards = shards;
     this.map = map;
     this.services = services;
-    this.remotes = new Remotes(map.get().clusterId(), workers);
+    this.remotes = new Remotes(map.get().clusterId(), workers, tls);
     timer.execute(this::supervise);
     var unused =
         timer.scheduleWithFixedDelay(this::gossip, GOSSIP_MILLIS, GOSSIP_MILLIS, MILLISECONDS);
+  }
+
+  /** From any thread. */
+  public List<Lag> lags() {
+    return running.keySet().stream()
+        .map(
+            leg ->
+                new Lag(
+                    leg.tenant.name(),
+                    leg.link.unit(leg.source.unit()).clusterId(),
+                    leg.lagMillis()))
+        .toList();
   }
 
   @Override

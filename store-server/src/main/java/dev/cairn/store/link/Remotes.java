@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.cairn.client.Gateway;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Tls;
 import dev.cairn.protocol.unit.Unit;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** This node's connections to units, which are made when first needed. Thread-safe. */
 final class Remotes implements AutoCloseable {
@@ -31,8 +33,10 @@ final class Remotes implements AutoCloseable {
   private final Map<Place, Remote> remotes = new HashMap<>();
   private final String clusterId;
   private final Executor workers;
+  private final @Nullable Tls tls;
 
-  Remotes(String clusterId, Executor workers) {
+  Remotes(String clusterId, Executor workers, @Nullable Tls tls) {
+    this.tls = tls;
     this.clusterId = clusterId;
     this.workers = workers;
   }
@@ -41,7 +45,7 @@ final class Remotes implements AutoCloseable {
   synchronized CompletableFuture<Gateway> of(Unit unit) {
     Remote remote = remotes.get(Place.of(unit));
     if (remote == null || remote.gateway.isCompletedExceptionally()) {
-      Network network = remote == null ? new Network("unit", 1) : remote.network;
+      Network network = remote == null ? new Network("unit", 1, tls) : remote.network;
       remote =
           new Remote(
               network,

@@ -291,10 +291,14 @@ public final class Shard {
     ShardState state = data.state();
     NamespaceInfo tenant = state.tenant(namespace);
     if (tenant == null) {
+      Result result =
+          namespace == Read.Usage.OF_NOTHING
+              ? new Result.Usage(0, true, state.info().slots().last())
+              : new Result.Refused(Refusal.NO_NAMESPACE);
       return completedFuture(
-          Reply.Served.of(
-              Collections.nCopies(reads.size(), new Result.Refused(Refusal.NO_NAMESPACE)),
-              state.timeMillis()));
+          state.owns(reads) || namespace != Read.Usage.OF_NOTHING
+              ? Reply.Served.of(Collections.nCopies(reads.size(), result), state.timeMillis())
+              : new Reply.Moved());
     } else if (tenant.cache()) {
       return inCache(
           state, tenant, cache -> cache.read(reads, state, clock.nowMillis(), parts.bookmarks));

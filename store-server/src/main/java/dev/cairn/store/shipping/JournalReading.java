@@ -1,5 +1,6 @@
 package dev.cairn.store.shipping;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;
@@ -13,6 +14,7 @@ import dev.cairn.store.command.ShardState;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Pairs;
+import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.storage.ShardData;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -12,6 +12,7 @@ import dev.cairn.protocol.unit.Runs;
 import dev.cairn.protocol.unit.Spot;
 import dev.cairn.store.command.Custody;
 import dev.cairn.store.command.ShardState;
+import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.storage.ShardData;
 import org.jspecify.annotations.Nullable;
 

@@ -71,7 +71,8 @@ public final class Contents implements StateMachine.Source {
       Key stop =
           frozen
               .stored()
-              .readThrough(
+              .inBulk()
+              .read(
                   span, cursor -> Pairs.read(cursor, span.from(), Limits.FULL_BATCH_BYTES, pairs));
       if (stop != null) {
         unread.addFirst(new Span(stop, span.before()));

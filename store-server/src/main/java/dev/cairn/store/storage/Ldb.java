@@ -40,7 +40,10 @@ import org.rocksdb.WriteOptions;
 public final class Ldb implements AutoCloseable {
   private static final int BULK_READ_BYTES = 256 << 10;
 
-  private final LRUCache blocks = new LRUCache(128 << 20);
+  /** Native memory goes by the heap, so that one budget sizes both. */
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+  private final LRUCache blocks = new LRUCache(HEAP_BYTES / 4);
   private final BloomFilter filter = new BloomFilter(10);
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
   private final Rocks rocks;
@@ -55,7 +58,7 @@ public final class Ldb implements AutoCloseable {
   /** The options of the database, and of files made for it. */
   Options options() {
     return Rocks.options()
-        .setWriteBufferSize(64 << 20)
+        .setWriteBufferSize(Math.min(64 << 20, HEAP_BYTES / 16))
         .setMaxWriteBufferNumber(3)
         .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
         .setLevel0FileNumCompactionTrigger(8)
@@ -211,9 +214,19 @@ public final class Ldb implements AutoCloseable {
       }
     }
 
-    /** As {@link #read}, for a long stretch that is not worth a place in the cache. */
-    <T extends @Nullable Object> T readThrough(Span span, Function<Cursor, T> reader) {
-      return read(span, true, reader);
+    /** The same, for long stretches that are not worth a place in the cache. */
+    public Ordered inBulk() {
+      return new Ordered() {
+        @Override
+        public <T extends @Nullable Object> T read(Span span, Function<Cursor, T> reader) {
+          return View.this.read(span, true, reader);
+        }
+
+        @Override
+        public byte[] get(Key key) {
+          return View.this.get(key);
+        }
+      };
     }
 
     private synchronized <T extends @Nullable Object> T read(

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import dev.cairn.store.engine.Key;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class Mdb {
   /** What an entry costs in objects and tables, beyond its bytes. */
   private static final int OVERHEAD_BYTES = 176;
+
+  /** How many keys have been found in it, and how many have not. */
+  public record Lookups(long hits, long misses) {}
+
+  final LongAdder hits = new LongAdder();
+  final LongAdder misses = new LongAdder();
 
   private final Cache<Key, byte[]> cache;
   private final Policy<Key, byte[]> unobserved;
@@ -31,6 +38,10 @@ public final class Mdb {
             .build();
     this.unobserved = cache.policy();
     this.bytesUntilHalfFull = new AtomicLong(capacityBytes / 2);
+  }
+
+  public Lookups lookups() {
+    return new Lookups(hits.sum(), misses.sum());
   }
 
   static int weight(Key key, byte[] value) {

@@ -134,6 +134,7 @@ public final class ShardData implements Engine {
       }
       values[i] = value;
     }
+    mdb.hits.add(keys.length);
     return values;
   }
 
@@ -339,6 +340,7 @@ public final class ShardData implements Engine {
 
   private byte[] load(Key key) {
     byte[] cached = mdb.get(key);
+    (cached == null ? mdb.misses : mdb.hits).increment();
     return cached != null ? cached : miss(key);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
+import dev.cairn.protocol.cluster.Level;
 import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.NamespaceSetting;
@@ -155,14 +156,7 @@ class HeatTest {
                         NodeInfo.State.ACTIVE,
                         false))
             .toList();
-    return new ClusterMap(
-        "",
-        1,
-        nodes,
-        Members.founding(1, List.of(1)),
-        List.of(),
-        Tenants.FIRST,
-        Map.of(),
-        List.of());
+    return ClusterMap.founding(
+        "", nodes, Members.founding(1, List.of(1)), List.of(), Map.of(), Level.LATEST);
   }
 }

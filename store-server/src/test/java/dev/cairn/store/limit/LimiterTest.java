@@ -41,7 +41,7 @@ class LimiterTest {
   @ParameterizedTest
   @CsvSource({"MAX_OPS,1000", "MAX_BYTES,100000"})
   void aFloodIsHeldToTheNodesPartWhetherOrNotItWaits(NamespaceSetting setting, long limit) {
-    NamespaceInfo tenant = new NamespaceInfo("n", 2, 2, 0, false, Map.of(setting, limit), null);
+    NamespaceInfo tenant = new NamespaceInfo("n", 2, 2, 0, false, Map.of(setting, limit), null, 0);
 
     assertThat(flood(tenant, true)).isBetween(4_900L, 5_200L);
     assertThat(flood(tenant, false)).isBetween(4_900L, 5_200L);

@@ -14,6 +14,7 @@ import dev.cairn.protocol.unit.Unit;
 import dev.cairn.store.command.Item;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.engine.Pairs;
+import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.storage.TestShard;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,21 +1,19 @@
-package dev.cairn.store.shipping;
+package dev.cairn.store.engine;
 
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.unit.Answer;
-import dev.cairn.store.engine.Key;
-import dev.cairn.store.engine.Pairs;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import net.jpountz.lz4.LZ4Factory;
 
-/** Pairs as they travel between units. */
+/** Pairs as they travel between units, and into backups. */
 public final class Parcels {
   private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
 
   private Parcels() {}
 
-  static Answer.Parcel of(Collection<Map.Entry<Key, byte[]>> pairs) {
+  public static Answer.Parcel of(Collection<Map.Entry<Key, byte[]>> pairs) {
     byte[] packed = Pairs.pack(pairs);
     return new Answer.Parcel(LZ4.fastCompressor().compress(packed), packed.length);
   }

@@ -1,0 +1,5 @@
+/** Backups as directories of checksummed files. */
+@NullMarked
+package dev.cairn.cli.backup;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,180 @@
+package dev.cairn.protocol.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertPathValidator;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.PKIXParameters;
+import java.security.cert.TrustAnchor;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CA to trust and, unless it is a mere client's, an identity. The files are read again at the
+ * first connection after any has changed. Thread-safe.
+ */
+public final class Tls {
+  public static final String AUTHORITY = "ca.crt";
+  public static final String CERTIFICATE = "tls.crt";
+  public static final String KEY = "tls.key";
+
+  private record Loaded(
+      SslContext client, @Nullable SslContext server, @Nullable X509Certificate own) {}
+
+  private final Path authority;
+  private final @Nullable Path identity;
+  private List<Object> stamps;
+  private Loaded loaded;
+
+  private Tls(Path authority, @Nullable Path identity) {
+    this.authority = authority;
+    this.identity = identity;
+    this.stamps = stamps();
+    this.loaded = load();
+  }
+
+  /** From a directory of the three files. One that cannot be used is an illegal argument. */
+  public static Tls of(Path directory) {
+    return new Tls(directory.resolve(AUTHORITY), directory);
+  }
+
+  /** As {@link #of}, for one that serves. It must be a node's, and from its own CA. */
+  public static Tls ofNode(Path directory) {
+    Tls tls = of(directory);
+    List<X509Certificate> chain = read(directory.resolve(CERTIFICATE));
+    if (!Subject.of(chain.get(0)).isNode()) {
+      throw new IllegalArgumentException(
+          "the certificate in "
+              + directory
+              + " is not a node's: neither its OU nor its CN is "
+              + Subject.NODE);
+    }
+    try {
+      PKIXParameters trust =
+          new PKIXParameters(
+              read(tls.authority).stream()
+                  .map(root -> new TrustAnchor(root, null))
+                  .collect(toSet()));
+      trust.setRevocationEnabled(false);
+      CertPathValidator.getInstance("PKIX")
+          .validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), trust);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalArgumentException(
+          "the certificate in " + directory + " is not from the CA there: " + e.getMessage(), e);
+    }
+    return tls;
+  }
+
+  /** For a client that has no certificate of its own. */
+  public static Tls trusting(Path authority) {
+    return new Tls(authority, null);
+  }
+
+  /** The certificate that new connections are shown. */
+  public X509Certificate certificate() {
+    return requireNonNull(current().own);
+  }
+
+  /** For a port. It asks callers for a certificate, and lets them do without. */
+  public SslHandler accept(Channel channel) {
+    return requireNonNull(current().server).newHandler(channel.alloc());
+  }
+
+  /** For a connection whose other end must have a certificate for that host. */
+  SslHandler dial(Channel channel, Address address) {
+    return current().client.newHandler(channel.alloc(), address.host(), address.port());
+  }
+
+  /** Renewal writes several files, and the old ones hold until all make sense. */
+  private synchronized Loaded current() {
+    List<Object> now = stamps();
+    if (!now.equals(stamps)) {
+      try {
+        loaded = load();
+        stamps = now;
+      } catch (IllegalArgumentException halfWritten) {
+        // The next connection tries again.
+      }
+    }
+    return loaded;
+  }
+
+  private List<Object> stamps() {
+    return (identity == null
+            ? Stream.of(authority)
+            : Stream.of(authority, identity.resolve(CERTIFICATE), identity.resolve(KEY)))
+        .map(Path::toFile)
+        .<Object>map(file -> List.of(file.lastModified(), file.length()))
+        .toList();
+  }
+
+  private Loaded load() {
+    List<X509Certificate> trusted = read(authority);
+    SslContextBuilder client =
+        SslContextBuilder.forClient()
+            .trustManager(trusted)
+            .endpointIdentificationAlgorithm("HTTPS");
+    try {
+      if (identity == null) {
+        return new Loaded(client.build(), null, null);
+      }
+      Path chain = identity.resolve(CERTIFICATE);
+      X509Certificate own = read(chain).get(0);
+      File key = identity.resolve(KEY).toFile();
+      if (!key.canRead()) {
+        throw new IllegalArgumentException("cannot read " + key);
+      }
+      own.checkValidity();
+      return new Loaded(
+          client.keyManager(chain.toFile(), key).build(),
+          SslContextBuilder.forServer(chain.toFile(), key)
+              .trustManager(trusted)
+              .clientAuth(ClientAuth.OPTIONAL)
+              .build(),
+          own);
+    } catch (SSLException | CertificateException e) {
+      throw new IllegalArgumentException(
+          "cannot use the certificate in " + identity + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The certificates of a PEM file, of which there is at least one. */
+  public static List<X509Certificate> read(Path file) {
+    try {
+      byte[] text =
+          new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip().getBytes(UTF_8);
+      List<X509Certificate> all =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(text))
+              .stream()
+              .map(X509Certificate.class::cast)
+              .toList();
+      if (all.isEmpty()) {
+        throw new CertificateException("it is empty");
+      }
+      return all;
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot read " + file, e);
+    } catch (CertificateException e) {
+      throw new IllegalArgumentException(
+          file + " holds no certificate in PEM: " + e.getMessage(), e);
+    }
+  }
+}
