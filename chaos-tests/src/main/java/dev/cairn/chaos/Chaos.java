@@ -12,6 +12,7 @@ import dev.cairn.chaos.report.Report;
 import dev.cairn.chaos.report.Timeline;
 import dev.cairn.chaos.run.Plan;
 import dev.cairn.chaos.run.Run;
+import dev.cairn.chaos.scale.BackupTrial;
 import dev.cairn.chaos.scale.Scale;
 import dev.cairn.chaos.scale.Spread;
 import dev.cairn.chaos.testbed.Breakage;
@@ -163,6 +164,18 @@ public final class Chaos {
   int link(@Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
       throws IOException, InterruptedException {
     return conclude(LinkTrial.perform(directory(out, "link-"), terminal::note));
+  }
+
+  @Command(
+      description =
+          "Back up three nodes under writes and restore them: for speed, or with --seed amid faults.")
+  int backup(
+      @Option(names = "--seed", paramLabel = "N", description = "Default: no faults.")
+          @Nullable Long seed,
+      @Option(names = "--out", paramLabel = "DIR", description = OUT_HELP) @Nullable Path out)
+      throws IOException, InterruptedException {
+    BackupTrial trial = new BackupTrial(directory(out, "backup-"), terminal::note);
+    return conclude(seed == null ? trial.measure() : trial.harm(seed, Duration.ofMinutes(1)));
   }
 
   @Command(description = "Print a verdict for each history.")

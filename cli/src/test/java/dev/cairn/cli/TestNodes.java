@@ -12,11 +12,14 @@ public final class TestNodes {
   }
 
   public static LocalCluster describe(Path directory, int nodes, int shards) {
+    return builder(directory, nodes, shards).build();
+  }
+
+  public static LocalCluster.Builder builder(Path directory, int nodes, int shards) {
     return LocalCluster.in(directory)
         .nodes(nodes)
         .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=2")
-        .serverFlags("--shards", "" + shards, "--cache-size", "32m")
-        .build();
+        .serverFlags("--shards", "" + shards, "--cache-size", "32m");
   }
 
   public static LocalCluster start(Path directory, int nodes) {

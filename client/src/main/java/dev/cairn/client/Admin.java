@@ -116,6 +116,9 @@ public final class Admin {
           try {
             keys.addAll(led.join().keys());
           } catch (CompletionException e) {
+            if (CallException.from(e).fault() == Fault.DENIED) {
+              throw CairnException.after(CallException.from(e), false);
+            }
             unanswered.add(node);
           }
         });

@@ -12,13 +12,15 @@ import java.util.stream.IntStream;
 
 /** Many keys that are written once, with values that do not compress. */
 final class Ballast {
-  private static final int VALUE_BYTES = 100;
+
   private static final int BATCH = 10_000;
 
   private final Namespace<String, byte[]> data;
   private final int keys;
+  private final int valueBytes;
 
-  Ballast(Cairn client, int keys) {
+  Ballast(Cairn client, int keys, int valueBytes) {
+    this.valueBytes = valueBytes;
     client.admin().createNamespace("ballast");
     this.data = client.namespace("ballast", Codec.utf8(), Codec.bytes());
     this.keys = keys;
@@ -29,7 +31,7 @@ final class Ballast {
       data.putAll(
           IntStream.range(first, Math.min(first + BATCH, keys))
               .boxed()
-              .collect(toMap(Object::toString, Ballast::value)));
+              .collect(toMap(Object::toString, this::value)));
     }
   }
 
@@ -44,8 +46,8 @@ final class Ballast {
             .count();
   }
 
-  private static byte[] value(int key) {
-    byte[] value = new byte[VALUE_BYTES];
+  private byte[] value(int key) {
+    byte[] value = new byte[valueBytes];
     new SplittableRandom(key).nextBytes(value);
     return value;
   }

@@ -57,7 +57,7 @@ public final class Scale {
       cluster.awaitHealthy();
       try (Cairn client = Cairn.connect(cluster.address(0).toString())) {
         return new Scale(cluster, client, progress)
-            .run(new Ballast(client, keys), directory.resolve("history.jsonl"));
+            .run(new Ballast(client, keys, 100), directory.resolve("history.jsonl"));
       }
     }
   }

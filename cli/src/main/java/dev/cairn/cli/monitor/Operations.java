@@ -13,7 +13,6 @@ import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
-import dev.cairn.protocol.data.ZoneRead;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
@@ -85,9 +84,7 @@ public final class Operations {
     services.wrap(
         Writes.METHOD,
         handler -> batch -> timed(batch.namespace(), batch.commands(), handler, batch));
-    services.wrap(
-        ZoneRead.METHOD,
-        handler -> read -> timed(read.namespace(), List.of(read.read().get()), handler, read));
+
     services.register(
         Totals.METHOD, none -> completedFuture(new Totals(reads.counts(), writes.counts())));
   }
@@ -157,16 +154,22 @@ public final class Operations {
     failures.computeIfAbsent(CallException.from(error).fault(), any -> new LongAdder()).increment();
   }
 
-  /** A batch is mostly of one kind, so each run of a kind is counted at once. */
+  /**
+   * A batch is mostly of one kind, so each run of a kind is counted at once. A get that is shared
+   * counts for all that it stands for.
+   */
   private void count(int namespace, List<? extends Command> served, long nanos) {
-    for (int from = 0, to = 1; from < served.size(); from = to++) {
-      Object kind = kindOf(served.get(from));
-      while (to < served.size() && kindOf(served.get(to)).equals(kind)) {
-        to++;
-      }
-      timingsOf(new Series(namespace, kind)).add(nanos, to - from);
+    long all = 0;
+    for (int at = 0; at < served.size(); ) {
+      Object kind = kindOf(served.get(at));
+      long run = 0;
+      do {
+        run += served.get(at) instanceof Read.Shared shared ? shared.reads() : 1;
+      } while (++at < served.size() && kindOf(served.get(at)).equals(kind));
+      timingsOf(new Series(namespace, kind)).add(nanos, run);
+      all += run;
     }
-    (served.get(0) instanceof Write ? writes : reads).add(nanos, served.size());
+    (served.get(0) instanceof Write ? writes : reads).add(nanos, all);
     if (nanos >= slowNanos) {
       logSlow(new Series(namespace, kindOf(served.get(0))), served, nanos);
     }

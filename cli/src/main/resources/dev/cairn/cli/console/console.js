@@ -45,6 +45,8 @@ function showCluster(cluster) {
     ...(leaderless.length ? [`No leader for shard ${leaderless.map(shard => shard.id).join(', ')}. `] : [])];
   if (cluster.healthy) {
     showHealth(cluster.balanced ? 'good' : 'busy', cluster.balanced ? 'Healthy' : 'Healthy, rebalancing', advice, false);
+  } else if (down.length + leaderless.length === 0) {
+    showHealth('busy', 'Replicas catching up', advice, false);
   } else {
     showHealth('bad', leaderless.length ? 'Partly unavailable' : 'Degraded', advice, false);
   }

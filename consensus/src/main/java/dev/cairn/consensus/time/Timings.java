@@ -36,10 +36,10 @@ public final class Timings {
   private final DoubleAdder seconds = new DoubleAdder();
 
   /** Counts so many things that each took that long. */
-  public void add(long nanos, int count) {
+  public void add(long nanos, long count) {
     int found = Arrays.binarySearch(BOUND_NANOS, nanos);
     counts.addAndGet(found < 0 ? -found - 1 : found, count);
-    seconds.add((double) nanos * count / 1e9);
+    seconds.add((double) nanos * (double) count / 1e9);
   }
 
   /** By bucket. */

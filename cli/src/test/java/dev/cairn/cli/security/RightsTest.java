@@ -1,0 +1,480 @@
+package dev.cairn.cli.security;
+
+import static dev.cairn.cli.security.Secured.Role.ADMIN;
+import static dev.cairn.cli.security.Secured.Role.NOBODY;
+import static dev.cairn.cli.security.Secured.Role.OWNER;
+import static dev.cairn.cli.security.Secured.Role.READER;
+import static dev.cairn.cli.security.Secured.Role.STRANGER;
+import static dev.cairn.cli.security.Secured.Role.WRITER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.cairn.cli.Run;
+import dev.cairn.cli.Shell;
+import dev.cairn.cli.security.Secured.Role;
+import dev.cairn.cli.terminal.Text;
+import dev.cairn.client.Admin;
+import dev.cairn.client.Cairn;
+import dev.cairn.client.CairnException;
+import dev.cairn.client.Expect;
+import dev.cairn.client.Namespace;
+import dev.cairn.client.NamespaceOptions;
+import dev.cairn.client.Range;
+import dev.cairn.client.Scan;
+import dev.cairn.client.Ttl;
+import dev.cairn.client.Watch;
+import dev.cairn.client.Watched;
+import dev.cairn.pd.driver.Driver;
+import dev.cairn.protocol.access.Right;
+import dev.cairn.protocol.access.Users;
+import dev.cairn.protocol.cluster.Backups;
+import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.cluster.NamespaceSetting;
+import dev.cairn.protocol.cluster.Namespaces;
+import dev.cairn.protocol.cluster.Routes;
+import dev.cairn.protocol.data.Read;
+import dev.cairn.protocol.data.Reads;
+import dev.cairn.protocol.data.Write;
+import dev.cairn.protocol.data.Writes;
+import dev.cairn.protocol.data.ZoneRead;
+import dev.cairn.protocol.net.CallException;
+import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Method;
+import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Tls;
+import dev.cairn.protocol.resp.Signature;
+import dev.cairn.protocol.resp.Statement;
+import dev.cairn.protocol.resp.Verb;
+import dev.cairn.protocol.unit.Answer;
+import dev.cairn.protocol.unit.Ask;
+import dev.cairn.proxy.session.Catalog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * Every operation on every interface, as every kind of user. Each table gives the least role that
+ * may do it.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class RightsTest {
+  private static final Ttl HOUR = Ttl.of(Duration.ofHours(1));
+
+  /** Commands that reach no cluster, or only as a node. */
+  private static final Set<String> OFFLINE =
+      Set.of("demo", "server", "proxy", "recover", "cert create", "version", "completion");
+
+  private static final String COMMANDS =
+      """
+      READER get k @
+      READER scan @
+      READER sub get h f @
+      READER sub range h @
+      READER sub count h @
+      READER export @
+      READER watch --limit 1 --from CURSOR @
+      ADMIN shard locate k @
+      WRITER put k v @
+      WRITER del k @
+      WRITER incr n @
+      WRITER expire k 1h @
+      WRITER append k v @
+      WRITER hide k @
+      WRITER invalidate k @
+      WRITER sub put h f v @
+      WRITER sub del h f @
+      WRITER sub incr h n @
+      WRITER sub expire h f 1h @
+      WRITER sub del-range h @
+      WRITER batch put k v @
+      WRITER lock job true @
+      WRITER import - @
+      OWNER namespace set shop --max-ops 0
+      OWNER namespace clear shop
+      STRANGER namespace list
+      STRANGER config list
+      STRANGER config get replicas
+      STRANGER unit status
+      STRANGER unit verify shop
+      STRANGER unit stranded shop
+      STRANGER unit unlink shop
+      STRANGER unit switch shop --to SELF
+      ADMIN unit link shop --to SELF
+      ADMIN namespace drop spare
+      ADMIN namespace create spare
+      ADMIN bench --load-only --keys 10
+      ADMIN init
+      ADMIN status
+      ADMIN hot
+      ADMIN verify
+      ADMIN node list
+      ADMIN node drain 99
+      ADMIN node resume 99
+      ADMIN node remove 99
+      ADMIN shard list
+      ADMIN shard split 99
+      ADMIN shard move 99 --from 1 --to 2
+      ADMIN shard transfer-leader 99 --to 1
+      ADMIN shard recover 99
+      ADMIN balance plan
+      ADMIN balance pause
+      ADMIN balance resume
+      ADMIN config set max-moves 32
+      ADMIN upgrade
+      ADMIN backup FILES-new
+      ADMIN restore FILES
+      ADMIN user add somebody
+      ADMIN user list
+      ADMIN user grant somebody read shop
+      ADMIN user revoke somebody shop
+      ADMIN user password somebody
+      ADMIN user remove somebody
+      """;
+
+  private Secured secured;
+  private String files;
+  private String cursor;
+
+  @BeforeAll
+  void start(@TempDir Path directory) throws IOException {
+    secured = new Secured(directory);
+    files = directory.resolve("backup").toString();
+    secured.admin.run("backup", files).succeeds();
+  }
+
+  @BeforeEach
+  void fill() {
+    try (Cairn cairn = secured.connect(ADMIN)) {
+      cairn.admin().createNamespace("spare");
+      try (Watch<String, String> watch = cairn.namespace("shop").watch(Watched.all())) {
+        cursor = watch.cursor();
+      }
+      cairn.namespace("shop").put("secret", "kept");
+    }
+  }
+
+  @AfterAll
+  void stop() {
+    secured.close();
+  }
+
+  private record Case(Role least, String name, Executable operation) {}
+
+  @ParameterizedTest
+  @EnumSource(value = Role.class, mode = EnumSource.Mode.EXCLUDE, names = "NOBODY")
+  void theJavaClient(Role role) {
+    try (Cairn cairn = secured.connect(role)) {
+      Namespace<String, String> shop = cairn.namespace("shop");
+      Admin admin = cairn.admin();
+      for (Case each :
+          List.of(
+              new Case(READER, "get", () -> shop.get("k")),
+              new Case(READER, "getAll", () -> shop.getAll(List.of("k", "l"))),
+              new Case(READER, "getHidden", () -> shop.getHidden("k")),
+              new Case(READER, "pipeline", () -> shop.pipeline().get("k").join()),
+              new Case(READER, "localCopy", () -> shop.localCopy().get("k")),
+              new Case(READER, "scan", () -> shop.scan(Scan.all())),
+              new Case(READER, "range", () -> shop.subKeys("h").range(Range.all(), 1)),
+              new Case(READER, "list", () -> shop.list("l").range(0, -1)),
+              new Case(READER, "set", () -> shop.set("s").stream().toList()),
+              new Case(READER, "sortedSet", () -> shop.sortedSet("z").stream().toList()),
+              new Case(READER, "watch", () -> shop.watch(Watched.all()).close()),
+              new Case(READER, "usage", () -> admin.namespace("shop").usage()),
+              new Case(WRITER, "put", () -> shop.put("k", "v")),
+              new Case(WRITER, "putIf", () -> shop.putIf("k", Expect.absent(), "v")),
+              new Case(WRITER, "update", () -> shop.updateOr("k", "", value -> "v")),
+              new Case(WRITER, "append", () -> shop.append("k", "v")),
+              new Case(WRITER, "expire", () -> shop.expire("k", HOUR)),
+              new Case(WRITER, "getAndSet", () -> shop.getAndSet("k", "v", HOUR)),
+              new Case(WRITER, "getAndTouch", () -> shop.getAndTouch("k", HOUR)),
+              new Case(WRITER, "hide", () -> shop.hide("k")),
+              new Case(WRITER, "invalidate", () -> shop.invalidate("k")),
+              new Case(WRITER, "delete", () -> shop.delete("k")),
+              new Case(WRITER, "add", () -> shop.counter("count").add(1)),
+              new Case(WRITER, "deleteRange", () -> shop.subKeys("h").deleteRange(Range.all())),
+              new Case(WRITER, "push", () -> shop.list("pushed").addAll(List.of("v"))),
+              new Case(WRITER, "batch", () -> shop.batch().put("k", "v").run()),
+              new Case(WRITER, "lock", () -> shop.lock("job", Duration.ofSeconds(10)).close()),
+              new Case(
+                  OWNER,
+                  "set",
+                  () -> admin.namespace("shop").set(NamespaceOptions.none().maxOps(0))),
+              new Case(OWNER, "clear", () -> admin.namespace("shop").clear()),
+              new Case(ADMIN, "drop another", () -> admin.namespace("spare").drop()),
+              new Case(ADMIN, "create", () -> admin.createNamespace("spare")),
+              new Case(ADMIN, "restore", () -> admin.namespace("shop").restore().abandon()),
+              new Case(ADMIN, "backup", admin::backup),
+              new Case(ADMIN, "status", admin::status),
+              new Case(ADMIN, "hotKeys", admin::hotKeys),
+              new Case(ADMIN, "verify", () -> admin.verify(1)),
+              new Case(ADMIN, "outlook", admin.placement()::outlook),
+              new Case(ADMIN, "steer", () -> admin.placement().resume(1)),
+              new Case(ADMIN, "users", admin.users()::list),
+              new Case(ADMIN, "grant", () -> admin.users().grant(role.user(), "*", Right.ADMIN)))) {
+        Throwable thrown = catchThrowable(each.operation::execute);
+        Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        assertThat(cause instanceof CairnException failure ? failure.reason() : cause)
+            .as(each.name)
+            .isEqualTo(role.isBelow(each.least) ? CairnException.Reason.DENIED : null);
+      }
+    }
+  }
+
+  @Test
+  void nobodyCannotEvenConnect() {
+    assertThat(catchThrowableOfType(CairnException.class, () -> secured.connect(NOBODY)).reason())
+        .isEqualTo(CairnException.Reason.DENIED);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theCommandLine(Role role) {
+    for (String line : COMMANDS.lines().toList()) {
+      String[] words =
+          (line.replace("@", "--namespace shop")
+                      .replace("SELF", secured.cluster.addresses())
+                      .replace("FILES", files)
+                      .replace("CURSOR", cursor)
+                  + " --yes")
+              .split(" ", -1);
+      Run run =
+          secured
+              .shell(role)
+              .pipe(
+                  Text.bytes("{\"key\":\"k\",\"value\":\"v\"}"),
+                  Arrays.copyOfRange(words, 1, words.length));
+
+      assertThat(run.err().contains("right to") || run.err().contains("needs a password"))
+          .as("%s: %s", line, run.err())
+          .isEqualTo(role.isBelow(Role.valueOf(words[0])));
+      assertThat(run.err()).as(line).doesNotContain("--help");
+    }
+  }
+
+  @Test
+  void theTableHasEveryCommand() {
+    assertThat(commandsUnder(""))
+        .allMatch(
+            command ->
+                OFFLINE.contains(command)
+                    || COMMANDS
+                        .lines()
+                        .anyMatch(line -> (line + " ").split(" ", 2)[1].startsWith(command + " ")));
+  }
+
+  /**
+   * A reader is refused what Redis's own flags call a write, and an export shows that nothing else
+   * changes a key.
+   */
+  @ParameterizedTest
+  @EnumSource
+  void theRedisProtocol(Role role) throws IOException {
+    secured.admin.run("namespace", "clear", "shop", "--yes").succeeds();
+    fill();
+    String before = secured.admin.run("export", "--namespace", "shop").succeeds();
+    Map<String, Role> others =
+        Map.of(
+            "KEYS",
+            READER,
+            "RANDOMKEY",
+            READER,
+            "DBSIZE",
+            READER,
+            "SELECT",
+            READER,
+            "FLUSHDB",
+            OWNER,
+            "FLUSHALL",
+            ADMIN);
+    try (Jedis redis = inShop(role)) {
+      for (Signature command : Catalog.all()) {
+        if (!Set.of("AUTH", "QUIT", "RESET", "MULTI").contains(command.name())) {
+          Role least =
+              command instanceof Verb verb
+                  ? verb.effect() == Verb.Effect.READS ? READER : WRITER
+                  : others.getOrDefault(command.name(), STRANGER);
+          String error = errorOf(redis, command);
+          assertThat(error.startsWith(role == NOBODY ? "NOAUTH" : "NOPERM"))
+              .as("%s: %s", command, error)
+              .isEqualTo(role.isBelow(least));
+        }
+      }
+    }
+    assertThat(secured.admin.run("export", "--namespace", "shop").succeeds().equals(before))
+        .isEqualTo(role.isBelow(WRITER));
+  }
+
+  @Test
+  void noKeyCrossesIntoAnotherNamespaceAndNoneIsMadeBySelectingIt() throws IOException {
+    try (Jedis redis = inShop(OWNER)) {
+      assertThatThrownBy(() -> redis.move("secret", 0)).hasMessageStartingWith("NOPERM");
+      assertThatThrownBy(() -> redis.copy("secret", "secret", 0, true))
+          .hasMessageStartingWith("NOPERM");
+      assertThatThrownBy(() -> redis.select(7)).hasMessageContaining("there is no namespace 'db7'");
+      assertThat(redis.clientList()).hasLineCount(1).contains("user=owner");
+    }
+  }
+
+  /** What no client of Cairn's would send. */
+  @ParameterizedTest
+  @EnumSource(
+      value = Role.class,
+      names = {"WRITER", "OWNER", "ADMIN"})
+  void theWire(Role role) {
+    try (Network network = new Network("test", 1, Tls.of(secured.certs.resolve(role.user())))) {
+      Link link = new Link(network, secured.cluster.address(0), Hello.anonymous());
+      Routes routes = link.call(Routes.METHOD, Method.NONE, 20_000).join();
+      int shop = routes.map().namespace("shop").orElseThrow().id();
+      byte[] key = Text.bytes("secret");
+      Function<Integer, ZoneRead> hot =
+          id -> new ZoneRead(id, new Read.Shared(Read.Get.of(key), 0, true, 1, 0, 0));
+      Function<Write, Writes> batch =
+          write -> new Writes(1, shop, 1, new long[] {1}, List.of(write), 0, 0, 0);
+      var move =
+          Write.Execute.of(
+              new Statement(Verb.MOVE, List.of(key, Text.bytes("0")), NamespaceInfo.DEFAULT_ID, 0),
+              false);
+
+      assertThat(routes.map().users()).isEqualTo(Users.NONE);
+      assertThat(link.call(Namespaces.LIST, Method.NONE, 20_000).join().users().byName().isEmpty())
+          .isEqualTo(role != ADMIN);
+      assertThat(isDenied(link, ZoneRead.METHOD, hot.apply(shop))).isFalse();
+      assertThat(
+              List.of(
+                  isDenied(link, ZoneRead.METHOD, hot.apply(NamespaceInfo.DEFAULT_ID)),
+                  isDenied(link, Writes.METHOD, batch.apply(move)),
+                  isDenied(
+                      link,
+                      Writes.METHOD,
+                      batch.apply(new Write.Load(0, 1, 0, new Answer.Parcel(new byte[1], 0)))),
+                  isDenied(
+                      link,
+                      Reads.METHOD,
+                      new Reads(
+                          1,
+                          NamespaceInfo.DEFAULT_ID,
+                          List.of(new Read.Link(1, new Ask.Progress(0, 0))))),
+                  isDenied(
+                      link,
+                      Namespaces.ALTER,
+                      new Namespaces.Configure(shop, Map.of(NamespaceSetting.TIED_TO, 1L))),
+                  isDenied(link, Backups.OPEN, new Backups.Open(0, 0))))
+          .containsOnly(role != ADMIN);
+      assertThat(isDenied(link, Method.of(12, Method.None.class, Method.None.class), Method.NONE))
+          .as("a node's standing")
+          .isTrue();
+      for (Hello hello :
+          List.of(Hello.fromNode(routes.map().clusterId(), 0, 2), Hello.fromUnit("", "another"))) {
+        assertThat(isDenied(new Link(network, link.address(), hello), Routes.METHOD, Method.NONE))
+            .as("%s", hello)
+            .isTrue();
+      }
+      assertThatThrownBy(link.call(Driver.CURRENT, Method.NONE, 20_000)::join)
+          .hasMessageContaining("only nodes");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theHttpPort(Role role) throws Exception {
+    String identity = role.hasCertificate() ? role.user() : null;
+    String login = role.hasPassword() ? role.user() + ":" + Secured.PASSWORD : null;
+    for (String path :
+        List.of(
+            "/",
+            "/console.js",
+            "/metrics",
+            "/api/cluster",
+            "/api/traffic",
+            "/api/hot",
+            "/api/namespaces",
+            "/api/links")) {
+      assertThat(secured.get(path, identity, login).statusCode())
+          .as(path)
+          .isEqualTo(role == NOBODY ? 401 : role == ADMIN ? 200 : 403);
+    }
+    for (String probe : List.of("/health", "/ready")) {
+      assertThat(secured.get(probe, identity, login).body()).isEqualTo("ok\n");
+    }
+  }
+
+  @Test
+  void readingEverythingIsEnoughToLookAndNotToChange() throws Exception {
+    Shell watcher =
+        new Shell(
+            secured.cluster.addresses(),
+            List.of("--certs", secured.certs.resolve("watcher").toString()));
+
+    assertThat(secured.get("/metrics", "watcher", null).body())
+        .contains("cairn_certificate_expiry_seconds");
+    watcher.run("status").succeeds();
+    watcher.run("balance", "pause").fails(1, "no right to administer the whole cluster");
+  }
+
+  /** A connection that has the namespace selected, even if its user could not have done that. */
+  private Jedis inShop(Role role) throws IOException {
+    if (role == NOBODY) {
+      return secured.redis(role);
+    }
+    Jedis redis = secured.redis(role == STRANGER ? READER : role);
+    redis.sendCommand(() -> Text.bytes("SELECT"), "shop");
+    if (role == STRANGER) {
+      redis.auth(role.user(), Secured.PASSWORD);
+    }
+    return redis;
+  }
+
+  private static String errorOf(Jedis redis, Signature command) {
+    String[] arguments = new String[Math.abs(command.arity()) - 1];
+    Arrays.fill(arguments, command.name().equals("SELECT") ? "shop" : "1");
+    if (command instanceof Verb verb && verb.blocks()) {
+      arguments[verb.name().endsWith("MPOP") ? 0 : arguments.length - 1] = "0.01";
+    }
+    Throwable error =
+        catchThrowable(() -> redis.sendCommand(() -> Text.bytes(command.name()), arguments));
+    return error instanceof JedisDataException ? error.getMessage() : String.valueOf(error);
+  }
+
+  private static <Q> boolean isDenied(Link link, Method<Q, ?> method, Q request) {
+    return link.call(method, request, 20_000)
+        .handle(
+            (reply, error) -> error != null && CallException.from(error).fault() == Fault.DENIED)
+        .join();
+  }
+
+  private static List<String> commandsUnder(String parent) {
+    String[] help =
+        Run.of(Map.of(), (parent + " --help").strip().split(" ", -1))
+            .succeeds()
+            .split("Commands:\n|Exit codes:", -1);
+    return help.length == 1
+        ? List.of(parent)
+        : Pattern.compile("(?m)^  ([a-z-]+)")
+            .matcher(help[1])
+            .results()
+            .flatMap(name -> commandsUnder((parent + " " + name.group(1)).strip()).stream())
+            .toList();
+  }
+}
