@@ -3,6 +3,7 @@ package dev.cairn.client;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.cluster.Tenants;
+import dev.cairn.protocol.data.Position;
 import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Result;
@@ -47,12 +48,19 @@ public final class NamespaceAdmin {
     return askEveryShard(info.id(), 0);
   }
 
-  /** {@return whether it has no key} */
+  /** {@return whether it has no key, not even a hidden one} */
   public boolean isEmpty() {
-    return new Namespace<>(
-            invoker.open(info.id()), new Verbs<>(Codec.bytes(), Codec.bytes(), null), false)
-        .pages(Scan.<byte[]>all().limit(1))
-        .allMatch(page -> page.entries().isEmpty() && page.parents().isEmpty());
+    Conduit conduit = invoker.open(info.id());
+    for (Position from = Position.startOf(0); from != null; ) {
+      Result.Page page =
+          conduit.await(
+              Request.of(new Read.Scan(new byte[0], from, 1, true, true), Result.Page.class::cast));
+      if (!page.rows().isEmpty()) {
+        return false;
+      }
+      from = page.next();
+    }
+    return true;
   }
 
   /**

@@ -22,9 +22,8 @@ public final class Restore {
 
   Restore(Invoker invoker, NamespaceAdmin target) {
     NamespaceInfo before = target.info();
-    NamespaceInfo after =
-        target.alter(new Namespaces.Receive(before.id(), before.incoming(), true));
-    if (after == null || after.incoming() == before.incoming() || after.incoming() == 0) {
+    NamespaceInfo after = target.alter(new Namespaces.Receive(before.id(), before.generation()));
+    if (after == null || after.generation() != before.generation() || after.incoming() == 0) {
       throw Linking.refusal(
           "namespace '" + before.name() + "' is a cache, is linked, or has just been changed");
     }
@@ -53,7 +52,8 @@ public final class Restore {
    */
   public void finish(long version) {
     load(SlotRange.ALL, version, NOTHING);
-    NamespaceInfo after = target.alter(new Namespaces.Restore(target.info().id(), incoming));
+    NamespaceInfo after =
+        target.alter(new Namespaces.EndRestore(target.info().id(), incoming, true));
     if (after == null || after.generation() != incoming) {
       throw CairnException.of(new Result.Refused(Refusal.NOT_RESTORING));
     }
@@ -61,7 +61,7 @@ public final class Restore {
 
   /** Deletes all that was loaded, and lets the namespace take writes again. */
   public void abandon() {
-    target.alter(new Namespaces.Receive(target.info().id(), incoming, false));
+    target.alter(new Namespaces.EndRestore(target.info().id(), incoming, false));
   }
 
   private void load(SlotRange slots, long version, Answer.Parcel parcel) {

@@ -4,6 +4,7 @@ import dev.cairn.benchmarks.program.Duel;
 import dev.cairn.benchmarks.program.Workspace;
 import dev.cairn.benchmarks.redis.Daemons;
 import dev.cairn.benchmarks.redis.LettuceStore;
+import dev.cairn.cli.Main;
 import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.CairnStore;
 import dev.cairn.cli.bench.DatasetOptions;
@@ -14,6 +15,7 @@ import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.NamespaceOptions;
+import dev.cairn.protocol.access.Users;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "benchmarks/model",
     description =
-        "Measures caches, ranges, watches, limits and a hot counter. The first needs valkey-server on the PATH.")
+        "Measures caches, ranges, watches, limits, hot keys and TLS. The first needs valkey-server on the PATH.")
 public final class DataModel implements Callable<Integer> {
   private static final List<Workload> COMPARED = List.of(Workload.PUT256, Workload.GET256);
 
@@ -36,14 +38,16 @@ public final class DataModel implements Callable<Integer> {
     RANGE,
     WATCH,
     LIMIT,
-    COUNTER
+    COUNTER,
+    HEAT,
+    TLS
   }
 
   @Option(
       names = "--parts",
       paramLabel = "P",
       split = ",",
-      description = "Of cache, range, watch, limit and counter. Default: all.")
+      description = "Of cache, range, watch, limit, counter, heat and tls. Default: all.")
   private List<Part> parts = List.of(Part.values());
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
@@ -76,6 +80,8 @@ public final class DataModel implements Callable<Integer> {
               case RANGE -> Trials.ranges(cluster.addresses());
               case WATCH -> Trials.watch(cluster.addresses());
               case COUNTER -> compareCounter(cluster);
+              case HEAT -> timeFlagging(cluster);
+              case TLS -> compareTls(cluster, directory.resolve("secured"));
               case LIMIT -> Trials.limits(cluster.addresses());
             });
         terminal.flush();
@@ -92,6 +98,31 @@ public final class DataModel implements Callable<Integer> {
       return "one counter in place of "
           + Duel.of(
               increments, "its puts", puts, List.of(Workload.PUT256), data.dataset(), terminal);
+    }
+  }
+
+  private String timeFlagging(LocalCluster cluster) throws InterruptedException {
+    try (Flagging flagging = new Flagging(Cairn.connect(cluster.addresses()))) {
+      return flagging.measure(data.dataset(), terminal);
+    }
+  }
+
+  /** A second cluster, whose client is a user and so has its rights checked. */
+  private String compareTls(LocalCluster plain, Path directory) throws InterruptedException {
+    Main.run(terminal, "cert", "create", directory.toString());
+    try (LocalCluster secured =
+        LocalCluster.in(directory).certs(directory.resolve("localhost")).build()) {
+      secured.startAll();
+      secured.awaitBalanced(Duration.ofMinutes(1));
+      try (Store with =
+              new CairnStore(
+                  Cairn.builder()
+                      .certs(directory.resolve(Users.FIRST_ADMIN))
+                      .connect(secured.addresses()));
+          Store without = new CairnStore(Cairn.connect(plain.addresses()))) {
+        return "with TLS, "
+            + Duel.of(with, "without it", without, COMPARED, data.dataset(), terminal);
+      }
     }
   }
 

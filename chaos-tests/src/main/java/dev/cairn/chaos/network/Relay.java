@@ -36,6 +36,7 @@ public final class Relay implements AutoCloseable {
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final Map<Integer, Integer> nodesById = new ConcurrentHashMap<>();
 
+  private final List<Channel> ports = new CopyOnWriteArrayList<>();
   private final Uplinks uplinks = new Uplinks();
 
   public Uplinks uplinks() {
@@ -51,19 +52,21 @@ public final class Relay implements AutoCloseable {
 
   /** Passes on to a node whatever connects to {@code front}. */
   public void open(int node, Address front, Address back) {
-    new ServerBootstrap()
-        .group(loop)
-        .channel(NioServerSocketChannel.class)
-        .childOption(ChannelOption.AUTO_READ, false)
-        .childHandler(
-            new ChannelInitializer<Channel>() {
-              @Override
-              protected void initChannel(Channel caller) {
-                connect(caller, node, back);
-              }
-            })
-        .bind(front.resolve())
-        .syncUninterruptibly();
+    ports.add(
+        new ServerBootstrap()
+            .group(loop)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.AUTO_READ, false)
+            .childHandler(
+                new ChannelInitializer<Channel>() {
+                  @Override
+                  protected void initChannel(Channel caller) {
+                    connect(caller, node, back);
+                  }
+                })
+            .bind(front.resolve())
+            .syncUninterruptibly()
+            .channel());
   }
 
   /** Applies a rule until all are lifted. */
@@ -77,6 +80,7 @@ public final class Relay implements AutoCloseable {
 
   @Override
   public void close() {
+    ports.forEach(port -> port.close().awaitUninterruptibly());
     loop.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
   }
 

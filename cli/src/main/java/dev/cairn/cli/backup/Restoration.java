@@ -161,12 +161,21 @@ final class Restoration {
   }
 
   private Failure abandon(Failure cause) {
-    String state = "no key was restored";
+    boolean released;
     try {
       restores.values().forEach(Restore::abandon);
+      released =
+          admin.allNamespaces().stream()
+              .map(NamespaceAdmin::info)
+              .noneMatch(info -> info.incoming() != 0 && chosen.containsKey(info.name()));
     } catch (CairnException e) {
-      state += ", and the namespaces take no writes until it is run again or they are cleared";
+      released = false;
     }
+    String state =
+        "no key was restored"
+            + (released
+                ? ""
+                : ", and the namespaces may take no writes until it is run again or they are cleared");
     return new Failure(
         cause.exit() == Exit.OUTCOME_UNKNOWN ? Exit.UNAVAILABLE : cause.exit(),
         state + ": " + cause.getMessage());

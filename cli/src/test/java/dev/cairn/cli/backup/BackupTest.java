@@ -17,7 +17,11 @@ import dev.cairn.client.Restore;
 import dev.cairn.client.Ttl;
 import dev.cairn.protocol.cluster.Backups;
 import dev.cairn.protocol.cluster.NamespaceSetting;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
+import dev.cairn.protocol.unit.Spot;
+import dev.cairn.store.engine.Layout;
+import dev.cairn.store.engine.Parcels;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -191,6 +196,29 @@ class BackupTest {
       backup.read(
           point, backup.map().namespace("moving").orElseThrow(), page -> keys.add(page.keys()));
       assertThat(keys).containsExactly(1L);
+    }
+  }
+
+  @Test
+  void aHiddenKeyCountsAndAMalformedPageIsRefused() {
+    Shell hiding = from.inNewNamespace("hiding");
+    hiding.run("put", "k", "v").succeeds();
+    hiding.run("hide", "k").succeeds();
+    from.run("restore", files.toString(), "--namespace", "default", "--as", "hiding")
+        .fails(4, "is not empty");
+
+    try (Cairn cairn = Cairn.connect(source.addresses())) {
+      cairn.admin().createNamespace("malformed");
+      Restore restore = cairn.admin().namespace("malformed").restore();
+      var page =
+          new Backups.Page(
+              SlotRange.ALL,
+              Parcels.of(List.of(Map.entry(Layout.item(1, 0, new byte[1]), new byte[] {1}))),
+              1,
+              Spot.startOf(0));
+      assertThatThrownBy(() -> restore.load(page)).hasMessageContaining("changed nothing");
+      restore.abandon();
+      cairn.namespace("malformed").put("k", "v");
     }
   }
 

@@ -11,6 +11,7 @@ import dev.cairn.protocol.wire.Sha256;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,11 +21,39 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BooleanSupplier;
 
 /**
- * Checks passwords. The slow hash runs on one thread behind a short queue, so that guessing can
- * neither go fast nor starve the node. A password that has passed once passes at once. Thread-safe.
+ * Checks passwords. The slow hash runs on one thread behind a short queue, so that guessing cannot
+ * starve the node. A password that has passed once passes at once, but for a few guesses a second.
+ * Thread-safe.
  */
 final class Logins {
   private static final int MAX_WAITING = 16;
+  private static final int MAX_MISSES_A_SECOND = 5;
+
+  /** A quick digest of the text that a stored password was found to be. */
+  private static final class Verified {
+    private final byte[] digest;
+    private long secondNanos = System.nanoTime();
+    private int misses;
+
+    Verified(byte[] digest) {
+      this.digest = digest;
+    }
+
+    /**
+     * After too many misses it does not even tell of a hit, or guessing would be as quick as this.
+     */
+    synchronized boolean isOf(byte[] guess) {
+      if (System.nanoTime() - secondNanos > SECONDS.toNanos(1)) {
+        secondNanos = System.nanoTime();
+        misses = 0;
+      } else if (misses >= MAX_MISSES_A_SECOND) {
+        throw busy();
+      }
+      boolean hit = MessageDigest.isEqual(digest, guess);
+      misses += hit ? 0 : 1;
+      return hit;
+    }
+  }
 
   private final Executor hashing =
       new ThreadPoolExecutor(
@@ -34,21 +63,21 @@ final class Logins {
           SECONDS,
           new ArrayBlockingQueue<>(MAX_WAITING),
           new DefaultThreadFactory("logins", true));
-
-  /** A quick digest of the text that each stored password was found to be. */
-  private final Map<Password, byte[]> verified = new ConcurrentHashMap<>();
+  private final Map<Password, Verified> verified = new ConcurrentHashMap<>();
 
   CompletableFuture<Boolean> check(Password stored, String text) {
     byte[] digest = Sha256.create().digest((stored.salt() + text).getBytes(UTF_8));
-    BooleanSupplier known = () -> MessageDigest.isEqual(digest, verified.get(stored));
+    BooleanSupplier known =
+        () ->
+            Optional.ofNullable(verified.get(stored)).filter(seen -> seen.isOf(digest)).isPresent();
     try {
       return known.getAsBoolean()
           ? completedFuture(true)
           : CompletableFuture.supplyAsync(
               () -> known.getAsBoolean() || (stored.matches(text) && remember(stored, digest)),
               hashing);
-    } catch (RejectedExecutionException e) {
-      return failedFuture(new CallException(Fault.BUSY, "too many passwords wait to be checked"));
+    } catch (RejectedExecutionException | CallException e) {
+      return failedFuture(busy());
     }
   }
 
@@ -56,7 +85,11 @@ final class Logins {
     if (verified.size() > 2 * Users.MAX_USERS) {
       verified.clear();
     }
-    verified.put(stored, digest);
+    verified.put(stored, new Verified(digest));
     return true;
+  }
+
+  private static CallException busy() {
+    return new CallException(Fault.BUSY, "too many passwords are being tried");
   }
 }

@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A right to a namespace, or to {@link User#EVERYWHERE}. */
@@ -54,7 +55,11 @@ public record Need(Right right, int namespace) {
     if (request instanceof Reads reads) {
       return of(reads.namespace(), reads.commands());
     } else if (request instanceof Writes writes) {
-      return of(writes.namespace(), writes.commands());
+      // Even one that only reads is logged.
+      return Stream.concat(
+              of(writes.namespace(), writes.commands()).stream(),
+              Stream.of(new Need(Right.WRITE, writes.namespace())))
+          .toList();
     } else if (request instanceof ZoneRead read) {
       return of(read.namespace(), List.of(read.read()));
     } else if (request instanceof Namespaces.Configure configure) {
@@ -91,7 +96,8 @@ public record Need(Right right, int namespace) {
       }
     }
     // No keys are stored under that id. It serves to wait for a shard to adopt a change.
-    if (namespace != Read.Usage.OF_NOTHING || right != Right.READ) {
+    if (namespace != Read.Usage.OF_NOTHING
+        || !commands.stream().allMatch(Read.Usage.class::isInstance)) {
       needs.add(new Need(right, namespace));
     }
     return needs;

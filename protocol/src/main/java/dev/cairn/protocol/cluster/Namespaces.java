@@ -122,16 +122,12 @@ public final class Namespaces {
     }
   }
 
-  /**
-   * Begins a restore or gives it up, in place of the one that stores under {@code incoming}, or of
-   * none.
-   */
+  /** Begins a restore. Each gets a number of its own, so that two never mix. */
   @Variant(8)
-  public record Receive(@Tag(2) int id, @Tag(3) int incoming, @Tag(4) boolean begin)
-      implements Alteration {
+  public record Receive(@Tag(2) int id, @Tag(3) int generation) implements Alteration {
     @Override
     public Tenants applyTo(Tenants tenants) {
-      return tenants.receive(id, incoming, begin);
+      return tenants.receive(id, generation);
     }
 
     @Override
@@ -140,12 +136,13 @@ public final class Namespaces {
     }
   }
 
-  /** Ends a restore. */
+  /** Ends a restore, and keeps or deletes what it has stored. */
   @Variant(9)
-  public record Restore(@Tag(2) int id, @Tag(3) int incoming) implements Alteration {
+  public record EndRestore(@Tag(2) int id, @Tag(3) int incoming, @Tag(4) boolean keep)
+      implements Alteration {
     @Override
     public Tenants applyTo(Tenants tenants) {
-      return tenants.restore(id, incoming);
+      return tenants.endRestore(id, incoming, keep);
     }
 
     @Override

@@ -95,22 +95,27 @@ public record Tenants(
   }
 
   /**
-   * Starts to restore into a durable namespace that is in no link, or with {@code false} gives that
-   * up. Nothing is done unless it still receives under {@code incoming}.
+   * Starts a restore into a durable namespace that is in no link and has that generation, in place
+   * of any other.
    */
-  public Tenants receive(int id, int incoming, boolean begin) {
+  public Tenants receive(int id, int generation) {
     NamespaceInfo old = byId.get(id);
-    return old == null || old.cache() || old.link() != null || old.incoming() != incoming
+    return old == null || old.cache() || old.link() != null || old.generation() != generation
         ? this
-        : with(id, old.receivingUnder(begin ? lastNumber + 1 : 0), lastNumber + 1);
+        : with(id, old.receivingUnder(lastNumber + 1), lastNumber + 1);
   }
 
-  /** Makes what has been received a namespace's keys. */
-  public Tenants restore(int id, int incoming) {
+  /** Ends a restore. What it has received becomes the namespace's keys, or is deleted. */
+  public Tenants endRestore(int id, int incoming, boolean keep) {
     NamespaceInfo old = byId.get(id);
     return old == null || incoming == 0 || old.incoming() != incoming
         ? this
-        : with(id, old.storedUnder(incoming, old.feed() == 0 ? 0 : lastNumber + 1), lastNumber + 1);
+        : with(
+            id,
+            keep
+                ? old.storedUnder(incoming, old.feed() == 0 ? 0 : lastNumber + 1)
+                : old.receivingUnder(0),
+            lastNumber + 1);
   }
 
   public Tenants drop(int id) {

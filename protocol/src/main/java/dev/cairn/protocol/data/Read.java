@@ -73,8 +73,16 @@ public sealed interface Read extends Command {
   /** Keys that begin with {@code prefix}, within one shard. Answered by {@link Result.Page}. */
   @Variant(2)
   record Scan(
-      @Tag(2) byte[] prefix, @Tag(3) Position from, @Tag(4) int limit, @Tag(5) boolean keysOnly)
+      @Tag(2) byte[] prefix,
+      @Tag(3) Position from,
+      @Tag(4) int limit,
+      @Tag(5) boolean keysOnly,
+      @Tag(6) boolean evenHidden)
       implements Read {
+    public Scan(byte[] prefix, Position from, int limit, boolean keysOnly) {
+      this(prefix, from, limit, keysOnly, false);
+    }
+
     public Scan {
       Limits.checkKey(prefix);
       Limits.checkPage(limit);

@@ -77,6 +77,13 @@ public record Item(byte[] stored) {
     return collection(version, elements, bytes, nextNode, 0);
   }
 
+  boolean isWellFormed() {
+    return stored.length >= HEADER_BYTES
+        && stored[0] >= STRING
+        && stored[0] <= TYPES.size()
+        && (!isCollection() || stored.length == HEADER_BYTES + COLLECTION_BYTES);
+  }
+
   public KeyType type() {
     return TYPES.get(stored[0] - 1);
   }

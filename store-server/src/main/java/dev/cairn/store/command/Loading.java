@@ -6,6 +6,7 @@ import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Kind;
+import dev.cairn.store.engine.Layout;
 import dev.cairn.store.engine.Pairs;
 import dev.cairn.store.engine.Parcels;
 import java.util.ArrayList;
@@ -36,13 +37,26 @@ final class Loading {
     return new Result.Counted(keys.slots().last(), true);
   }
 
+  /** Whether commands and sweeps can read it. It may throw as well. */
+  private static boolean isSound(Key key, byte[] value) {
+    if (Kind.ITEM.has(key)) {
+      return new Item(value).isWellFormed();
+    }
+    return Kind.DATA.stream().anyMatch(kind -> kind.has(key))
+        && value.length > 0
+        && Layout.number(key) >= 0
+        && (Kind.EXPIRY.has(key)
+            ? Kind.ITEM.has(Layout.expiring(key)) || Layout.number(Layout.expiring(key)) >= 0
+            : !Kind.ELEMENT.has(key) || Item.expiryOfElement(value) >= 0);
+  }
+
   private static List<Map.Entry<Key, byte[]>> own(Write.Load load, SlotRange slots) {
     List<Map.Entry<Key, byte[]>> pairs = new ArrayList<>();
     try {
       Pairs.unpack(
           Parcels.open(load.parcel()),
           (key, value) -> {
-            if (!Kind.isData(key) || value.length == 0) {
+            if (!isSound(key, value)) {
               throw new IllegalArgumentException("it is no data");
             } else if (slots.contains(Kind.slot(key))) {
               pairs.add(Map.entry(Kind.under(load.incoming(), key), value));

@@ -154,7 +154,7 @@ public final class Reading {
           Arrays.compareUnsigned(
               key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length);
       if (order == 0) {
-        rows.add(key, cursor.value(), !scan.keysOnly());
+        rows.add(key, cursor.value(), !scan.keysOnly(), scan.evenHidden());
         at = cursor.next();
       } else {
         at = cursor.seek(Layout.item(generation, order < 0 ? slot : slot + 1, prefix));
@@ -183,7 +183,7 @@ public final class Reading {
                   new Position(range.slot(), range.reversed() ? last : Layout.subKey(at)));
             }
             last = Layout.subKey(at);
-            rows.add(last, cursor.value(), !range.keysOnly());
+            rows.add(last, cursor.value(), !range.keysOnly(), false);
           }
           return new Result.Page(rows.rows, null);
         });
@@ -264,8 +264,8 @@ public final class Reading {
       return rows.size() < limit && bytes < Limits.FULL_BATCH_BYTES && steps++ < MAX_STEPS;
     }
 
-    void add(byte[] key, byte[] stored, boolean withValue) {
-      Item item = visible(stored);
+    void add(byte[] key, byte[] stored, boolean withValue, boolean evenHidden) {
+      Item item = evenHidden ? unexpired(stored) : visible(stored);
       bytes += withValue ? 0 : stored.length / 16; // Passing over a value is work too.
       if (item != null) {
         var row =

@@ -60,10 +60,13 @@ record Following(Leg leg) {
       if (isProgress(marks.within(page.slots()), next.within(page.slots()))) {
         logged =
             leg.patch(
-                page.slots(), marks, next, leg.tenant.generation(), Parcels.open(page.parcel()));
+                    page.slots(), marks, next, leg.tenant.generation(), Parcels.open(page.parcel()))
+                .thenRun(() -> leg.has(page));
         marks = next;
       } else if (page.rest() == Answer.Rest.NOTHING_EVER && live) {
         throw new Leg.Setback("this unit has yet to hear of a switch");
+      } else {
+        leg.has(page);
       }
       if (!page.slots().equals(slots)) {
         leg.endAt(page.slots().last());

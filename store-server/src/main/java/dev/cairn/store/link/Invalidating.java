@@ -32,6 +32,7 @@ record Invalidating(Leg leg) {
         Pairs.unpack(Parcels.open(page.parcel()), (key, value) -> keys.add(key));
         leg.shard.caches().remove(leg.tenant.generation(), keys);
         heard.advance(leg.link, unit, page.slots(), mark -> mark.after(page));
+        leg.has(page);
         leg.endAt(page.slots().last());
       }
     }

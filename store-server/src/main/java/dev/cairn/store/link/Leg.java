@@ -101,6 +101,15 @@ final class Leg {
     slots = slots.upTo(lastSlot);
   }
 
+  /**
+   * Notes that all of a page is here. After the last, the source holds its answer back until it has
+   * news.
+   */
+  void has(Answer.Changes page) {
+    levelMillis =
+        page.rest() == Answer.Rest.MORE ? page.timeMillis() : nowMillis() + Read.WAIT_MILLIS;
+  }
+
   /** From any thread. A leg that copies, or hears nothing, counts from its start. */
   long lagMillis() {
     return Math.max(0, nowMillis() - levelMillis);
@@ -161,11 +170,7 @@ final class Leg {
       throw new Setback(notNow.reason());
     }
     answers++;
-    if (answer instanceof Answer.Changes page) {
-      // The source holds the next answer back for as long as it has nothing to say.
-      levelMillis =
-          page.rest() == Answer.Rest.MORE ? page.timeMillis() : nowMillis() + Read.WAIT_MILLIS;
-    }
+
     return answer instanceof Answer.Earlier earlier ? ask(unit, earlier.pull()) : answer;
   }
 
