@@ -22,7 +22,7 @@
       <artifactId>cairn-cli</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
@@ -32,7 +32,7 @@
     <dependency>
       <groupId>io.etcd</groupId>
       <artifactId>jetcd-core</artifactId>
-      <version>0.8.6</version>
+      <version>0.8.7</version>
     </dependency>
     <dependency>
       <groupId>io.lettuce</groupId>

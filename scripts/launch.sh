@@ -14,7 +14,7 @@ launch() {
   jars=$root/target/launch/$module-$(fingerprint)
   [[ -d $jars ]] || (build "$module" "$jars") </dev/null >&2
 
-  exec sh "$root/$java_script" "$workload" -XX:SharedArchiveFile="$jars/classes.jsa" \
+  exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" \
     -Dcairn.program="$0" -cp "$jars/*" "$@"
 }
 
@@ -51,14 +51,14 @@ build() {
   archive_classes "$jars" >>"$log" 2>&1
 }
 
-# An archive of loaded classes takes a third off each start. A JVM does without one that is missing
+# A cache of loaded and linked classes takes over half off each start. A JVM does without one that is missing
 # or is another JVM's, so a failure here costs only that.
 archive_classes() {
   local scratch=$1/rehearsal
   mkdir "$scratch"
-  sh "$java_script" brief -XX:ArchiveClassesAtExit="$scratch/classes.jsa" \
+  sh "$java_script" brief -XX:AOTCacheOutput="$scratch/classes.aot" \
     -XX:ErrorFile="$scratch/crash.log" -cp "$1/*" \
-    dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.jsa" "$1" || true
+    dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.aot" "$1" || true
   rm -rf "$scratch"
 }
 

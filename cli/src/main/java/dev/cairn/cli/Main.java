@@ -186,13 +186,12 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
         .registerConverter(Duration.class, Units::duration)
-        .setDefaultValueProvider(
-            argument ->
-                argument instanceof OptionSpec option
-                        && !option.command().name().equals("server")
-                        && ClusterOptions.VARIABLES.containsKey(option.longestName())
-                    ? terminal.environment().get(ClusterOptions.VARIABLES.get(option.longestName()))
-                    : null);
+        .setDefaultValueProvider(argument ->
+            argument instanceof OptionSpec option
+                    && !option.command().name().equals("server")
+                    && ClusterOptions.VARIABLES.containsKey(option.longestName())
+                ? terminal.environment().get(ClusterOptions.VARIABLES.get(option.longestName()))
+                : null);
   }
 
   private static Failure explain(Throwable error) {

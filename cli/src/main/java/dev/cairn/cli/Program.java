@@ -22,12 +22,11 @@ public final class Program {
         new CommandLine(command.apply(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .registerConverter(Duration.class, Units::duration)
-            .setExecutionExceptionHandler(
-                (error, line, parsed) -> {
-                  Failure failure = Failure.from(error);
-                  terminal.report(failure);
-                  return failure.exit().code();
-                })
+            .setExecutionExceptionHandler((error, _, _) -> {
+              Failure failure = Failure.from(error);
+              terminal.report(failure);
+              return failure.exit().code();
+            })
             .execute(args);
     terminal.flush();
     System.exit(exitCode);

@@ -39,7 +39,7 @@ esac
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 if ! command -v "$java" >/dev/null; then
-  echo "cairn: cannot find $java; install a JDK, 17 or later, or correct JAVA_HOME" >&2
+  echo "cairn: cannot find $java; install a JDK, 25 or later, or correct JAVA_HOME" >&2
   exit 1
 fi
 
@@ -52,5 +52,5 @@ terminals=
 # of which newer JVMs warn unless told. The JVM's own warnings must stay out of the data on stdout.
 set -f
 exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
-  -Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr \
-  -Dcairn.terminals="$terminals" $collector $options ${CAIRN_JAVA_OPTS-} "$@"
+  -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr -XX:+DisplayVMOutputToStderr \
+  -XX:+UseCompactObjectHeaders -Dcairn.terminals="$terminals" $collector $options ${CAIRN_JAVA_OPTS-} "$@"

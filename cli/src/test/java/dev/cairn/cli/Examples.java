@@ -44,14 +44,14 @@ public final class Examples {
         Files.writeString(
             scratch.resolve("Example.java"),
             """
-        import dev.cairn.client.*;
-        import io.protostuff.Tag;
-        import java.nio.file.*;
-        import java.time.*;
-        import java.util.*;
-        import java.util.concurrent.*;
-        public class Example { public static void run(java.io.PrintStream out) throws Exception { %s } }
-        """
+            import dev.cairn.client.*;
+            import io.protostuff.Tag;
+            import java.nio.file.*;
+            import java.time.*;
+            import java.util.*;
+            import java.util.concurrent.*;
+            public class Example { public static void run(java.io.PrintStream out) throws Exception { %s } }
+            """
                 .formatted(code.replace("System.out", "out")));
     assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
         .isZero();

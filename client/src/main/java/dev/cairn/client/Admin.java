@@ -85,11 +85,9 @@ public final class Admin {
   static NamespaceInfo require(ClusterMap map, String name) {
     NamespaceInfo.checkName(name);
     return map.namespace(name)
-        .orElseThrow(
-            () ->
-                new CairnException(
-                    CairnException.Reason.NO_SUCH_NAMESPACE,
-                    "there is no namespace '" + name + "'"));
+        .orElseThrow(() ->
+            new CairnException(
+                CairnException.Reason.NO_SUCH_NAMESPACE, "there is no namespace '" + name + "'"));
   }
 
   /** {@return the operations on each namespace, by name} */
@@ -111,17 +109,16 @@ public final class Admin {
     }
     List<HotKey> keys = new ArrayList<>();
     List<Integer> unanswered = new ArrayList<>();
-    asked.forEach(
-        (node, led) -> {
-          try {
-            keys.addAll(led.join().keys());
-          } catch (CompletionException e) {
-            if (CallException.from(e).fault() == Fault.DENIED) {
-              throw CairnException.after(CallException.from(e), false);
-            }
-            unanswered.add(node);
-          }
-        });
+    asked.forEach((node, led) -> {
+      try {
+        keys.addAll(led.join().keys());
+      } catch (CompletionException e) {
+        if (CallException.from(e).fault() == Fault.DENIED) {
+          throw CairnException.after(CallException.from(e), false);
+        }
+        unanswered.add(node);
+      }
+    });
     keys.sort(comparingLong(key -> -(key.reads() + key.writes())));
     return new HotKeys(keys, unanswered);
   }
@@ -164,10 +161,8 @@ public final class Admin {
             .freshRoutes()
             .map()
             .shard(shard)
-            .orElseThrow(
-                () ->
-                    new CairnException(
-                        CairnException.Reason.NOT_FOUND, "there is no shard " + shard));
+            .orElseThrow(() ->
+                new CairnException(CairnException.Reason.NOT_FOUND, "there is no shard " + shard));
     Digests.Mark mark = cluster.askAny(Digests.TAKE, new Digests.Mark(shard, 0), false);
     Map<Integer, Digests.Digest> digests = new TreeMap<>();
     List<Integer> unanswered = new ArrayList<>();

@@ -74,7 +74,7 @@ public final class Backup {
    * @param point from {@link #open}
    */
   public void close(Backups.Point point) {
-    call(point, Backups.CLOSE, point).exceptionally(gone -> Method.NONE).join();
+    call(point, Backups.CLOSE, point).exceptionally(_ -> Method.NONE).join();
   }
 
   private <Q, R> CompletableFuture<R> call(Backups.Point point, Method<Q, R> method, Q request) {

@@ -104,7 +104,7 @@ final class Callbacks {
     if (!watching) {
       watching = true;
       Request<?> head = head();
-      var unused = loop.schedule(() -> takeOverIfStuck(head), STUCK_MILLIS, MILLISECONDS);
+      var _ = loop.schedule(() -> takeOverIfStuck(head), STUCK_MILLIS, MILLISECONDS);
     }
   }
 
@@ -152,6 +152,7 @@ final class Callbacks {
     send.run();
   }
 
+  @SuppressWarnings("ReferenceEquality") // A token has nothing but its identity.
   private @Nullable Request<?> next(Object token) {
     synchronized (queue) {
       Request<?> request = queue.poll();

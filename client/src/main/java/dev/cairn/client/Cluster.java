@@ -77,7 +77,7 @@ final class Cluster implements AutoCloseable {
     // Those connections named no cluster. Every later one does, and is refused by any other.
     cluster.links.values().forEach(Link::close);
     cluster.links.clear();
-    var unused =
+    var _ =
         cluster.loop().scheduleWithFixedDelay(cluster::poll, POLL_SECONDS, POLL_SECONDS, SECONDS);
     return cluster;
   }
@@ -123,7 +123,7 @@ final class Cluster implements AutoCloseable {
   /** As {@link #catchUp} without waiting, unless a node was asked just now. On the I/O thread. */
   void hurry() {
     if (isTimeToRefresh()) {
-      var unused = askDriver();
+      var _ = askDriver();
     }
   }
 
@@ -131,7 +131,7 @@ final class Cluster implements AutoCloseable {
     return contact()
         .call(Namespaces.LIST, Method.NONE, CATCH_UP_MILLIS)
         .thenAccept(this::learn)
-        .exceptionally(error -> null);
+        .exceptionally(_ -> null);
   }
 
   private boolean isTimeToRefresh() {
@@ -162,7 +162,7 @@ final class Cluster implements AutoCloseable {
 
   private <R> CompletableFuture<R> onLoop(CompletableFuture<R> reply, long timeoutMillis) {
     if (reply.isDone()) {
-      return reply.whenCompleteAsync((value, error) -> {}, loop());
+      return reply.whenCompleteAsync((_, _) -> {}, loop());
     }
     Future<?> timer =
         loop()
@@ -170,7 +170,7 @@ final class Cluster implements AutoCloseable {
                 () -> reply.completeExceptionally(new CallException(Fault.UNKNOWN, "no answer")),
                 timeoutMillis,
                 MILLISECONDS);
-    return reply.whenCompleteAsync((value, error) -> timer.cancel(false), loop());
+    return reply.whenCompleteAsync((_, _) -> timer.cancel(false), loop());
   }
 
   /**
@@ -180,7 +180,7 @@ final class Cluster implements AutoCloseable {
   void refresh(int node) {
     if (isTimeToRefresh()) {
       turn.addAndGet(node == 0 ? 1 : 0);
-      var unused =
+      var _ =
           (node == 0
                   ? contact().call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS)
                   : call(node, Routes.METHOD, Method.NONE, ATTEMPT_MILLIS))
@@ -190,18 +190,16 @@ final class Cluster implements AutoCloseable {
 
   private void poll() {
     Link node = contact();
-    var unused =
+    var _ =
         node.call(Routes.Version.METHOD, Method.NONE, ATTEMPT_MILLIS)
-            .whenComplete(
-                (version, error) -> {
-                  if (error != null) {
-                    refresh(0);
-                  } else if (version.number() > routes().map().version()) {
-                    var unusedToo =
-                        node.call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS)
-                            .thenAccept(this::learn);
-                  }
-                });
+            .whenComplete((version, error) -> {
+              if (error != null) {
+                refresh(0);
+              } else if (version.number() > routes().map().version()) {
+                var _ =
+                    node.call(Routes.METHOD, Method.NONE, ATTEMPT_MILLIS).thenAccept(this::learn);
+              }
+            });
   }
 
   /** A node may be ahead with some shards and behind with the rest of the map. */

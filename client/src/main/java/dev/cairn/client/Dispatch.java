@@ -67,11 +67,10 @@ final class Dispatch {
       sendScheduled = true;
       cluster
           .loop()
-          .execute(
-              () -> {
-                sendScheduled = false;
-                send();
-              });
+          .execute(() -> {
+            sendScheduled = false;
+            send();
+          });
     }
   }
 

@@ -100,12 +100,11 @@ final class FeedCursor {
         new StringBuilder(Long.toString(feed, RADIX))
             .append(':')
             .append(Long.toString(slots.last(), RADIX));
-    versions.forEach(
-        (first, version) ->
-            text.append('.')
-                .append(Long.toString(first, RADIX))
-                .append(':')
-                .append(Long.toString(version, RADIX)));
+    versions.forEach((first, version) ->
+        text.append('.')
+            .append(Long.toString(first, RADIX))
+            .append(':')
+            .append(Long.toString(version, RADIX)));
     return text.toString();
   }
 

@@ -61,21 +61,20 @@ public final class Gateway {
       CompletableFuture<Result> asked = new CompletableFuture<>();
       cluster
           .loop()
-          .execute(
-              () ->
-                  send(
-                      command,
-                      new Receiver() {
-                        @Override
-                        public void accept(Result result) {
-                          asked.complete(result);
-                        }
+          .execute(() ->
+              send(
+                  command,
+                  new Receiver() {
+                    @Override
+                    public void accept(Result result) {
+                      asked.complete(result);
+                    }
 
-                        @Override
-                        public void fail(CairnException failure) {
-                          asked.completeExceptionally(failure);
-                        }
-                      }));
+                    @Override
+                    public void fail(CairnException failure) {
+                      asked.completeExceptionally(failure);
+                    }
+                  }));
       return asked;
     }
 

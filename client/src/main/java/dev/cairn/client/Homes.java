@@ -103,12 +103,11 @@ final class Homes {
     return connected.stream()
         .filter(site -> site.clusterId().equals(unit.clusterId()))
         .findFirst()
-        .map(
-            site ->
-                site.equals(anchor)
-                    ? direct
-                    : ways.computeIfAbsent(
-                        unit.clusterId() + "/" + unit.namespace(),
-                        any -> site.invoker().open(unit.namespace())));
+        .map(site ->
+            site.equals(anchor)
+                ? direct
+                : ways.computeIfAbsent(
+                    unit.clusterId() + "/" + unit.namespace(),
+                    _ -> site.invoker().open(unit.namespace())));
   }
 }

@@ -136,7 +136,7 @@ final class Homing {
       homes.follow();
       scheduleRound();
     }
-    Line line = lines.computeIfAbsent(operation.slot, any -> new Line());
+    Line line = lines.computeIfAbsent(operation.slot, _ -> new Line());
     Conduit way = homes.wayTo(operation.slot);
     if (way != null && line.waiting.isEmpty() && (line.out.isEmpty() || way.equals(line.way))) {
       start(operation, line, way);
@@ -149,7 +149,7 @@ final class Homing {
   /** Fails the reads that are under way. */
   void abandon() {
     for (Line line : List.copyOf(lines.values())) {
-      failWaiting(line, any -> true, Lane.GIVEN_UP);
+      failWaiting(line, _ -> true, Lane.GIVEN_UP);
       Optional.ofNullable(line.way).ifPresent(way -> way.lanes().abandon());
     }
   }
@@ -164,7 +164,7 @@ final class Homing {
 
   private void scheduleRound() {
     roundScheduled = true;
-    var unused = dispatch.cluster.loop().schedule(this::round, ROUND_MILLIS, MILLISECONDS);
+    var _ = dispatch.cluster.loop().schedule(this::round, ROUND_MILLIS, MILLISECONDS);
   }
 
   private void round() {

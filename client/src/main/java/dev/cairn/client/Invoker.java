@@ -78,11 +78,10 @@ final class Invoker {
    */
   void onLoop(Runnable task) {
     try {
-      loop.execute(
-          () -> {
-            drain();
-            task.run();
-          });
+      loop.execute(() -> {
+        drain();
+        task.run();
+      });
     } catch (RejectedExecutionException closedMeanwhile) {
       // Closing waited for every operation, so nothing is left to do.
     }

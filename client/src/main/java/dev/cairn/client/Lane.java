@@ -214,6 +214,8 @@ final class Lane extends Dispatch.Sender {
         incarnation);
   }
 
+  @SuppressWarnings(
+      "ReferenceEquality") // Two batches or queues may be equal, and yet not the same.
   private <Q> void call(
       Method<Q, Reply> method,
       Q request,
@@ -229,30 +231,29 @@ final class Lane extends Dispatch.Sender {
             request,
             (FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
                 + batch.get(0).request.waitMillis())
-        .whenComplete(
-            (reply, error) -> {
-              batchesOut.removeIf(out -> out == batch);
-              if (queue == ordered) {
-                orderedBatchOut = false;
-              } else {
-                readBatchesOut--;
-              }
-              if (error == null) {
-                onReply(node, reply, batch, sharing);
-              } else {
-                onFailure(node, CallException.from(error), batch, sharing == null);
-              }
-              for (int i = batch.size() - 1; i >= 0; i--) {
-                if (!batch.get(i).resolved) {
-                  queue.addFirst(batch.get(i));
-                }
-              }
-              if (dispatch.sendFollows.getAsBoolean()) {
-                dispatch.sendLater(this);
-              } else {
-                send();
-              }
-            });
+        .whenComplete((reply, error) -> {
+          batchesOut.removeIf(out -> out == batch);
+          if (queue == ordered) {
+            orderedBatchOut = false;
+          } else {
+            readBatchesOut--;
+          }
+          if (error == null) {
+            onReply(node, reply, batch, sharing);
+          } else {
+            onFailure(node, CallException.from(error), batch, sharing == null);
+          }
+          for (int i = batch.size() - 1; i >= 0; i--) {
+            if (!batch.get(i).resolved) {
+              queue.addFirst(batch.get(i));
+            }
+          }
+          if (dispatch.sendFollows.getAsBoolean()) {
+            dispatch.sendLater(this);
+          } else {
+            send();
+          }
+        });
   }
 
   private void onReply(

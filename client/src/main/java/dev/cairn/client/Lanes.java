@@ -74,11 +74,10 @@ final class Lanes {
   void takeWithdrawn(Deque<Operation> queue) {
     if (withdrawn > 0) {
       List<Operation> taken = new ArrayList<>();
-      queue.removeIf(
-          operation ->
-              operation.withdrawn
-                  && (!operation.ambiguous || operation.forsaken)
-                  && taken.add(operation));
+      queue.removeIf(operation ->
+          operation.withdrawn
+              && (!operation.ambiguous || operation.forsaken)
+              && taken.add(operation));
       for (Operation operation : taken) {
         if (operation.ambiguous) {
           dispatch.fail(
@@ -103,7 +102,7 @@ final class Lanes {
       ClusterMap map, SlotRange splitOff, int leader, long timeMillis, List<Operation> waiting) {
     open(
         map.shards().stream().filter(shard -> shard.slots().overlaps(splitOff)).toList(),
-        shard -> leader,
+        _ -> leader,
         timeMillis);
     waiting.forEach(this::queue);
     dispatch.sendSoon();

@@ -78,7 +78,7 @@ final class LinkEnd implements AutoCloseable {
   @Nullable Linkage log(Namespaces.Alteration alteration) {
     NamespaceInfo after =
         invoker.cluster().askAny(Namespaces.ALTER, alteration, true).byId().get(namespace);
-    var unused = invoker.cluster().hurryNodes();
+    var _ = invoker.cluster().hurryNodes();
     return after == null ? null : after.link();
   }
 
@@ -88,8 +88,8 @@ final class LinkEnd implements AutoCloseable {
       Answer.Standing shard = (Answer.Standing) require(ask(link, new Ask.Progress(slot, source)));
       Runs<Boolean> open = Runs.all(false);
       shard.open().forEach(slots -> open.set(slots, true));
-      all.marks.combine(shard.slots(), new Runs<>(shard.marks()), (none, mark) -> mark);
-      all.open.combine(shard.slots(), open, (none, is) -> is);
+      all.marks.combine(shard.slots(), new Runs<>(shard.marks()), (_, mark) -> mark);
+      all.open.combine(shard.slots(), open, (_, is) -> is);
       slot = shard.slots().last() + 1;
     }
     return all;

@@ -35,12 +35,11 @@ record Linking(LinkEnd source, Admin targetAdmin, Invoker targetInvoker) {
             Linkage.founded(new SecureRandom().nextLong(), Unit.of(own, info.id(), 0)));
     int number =
         link.numberOf(theirs.clusterId())
-            .or(
-                () ->
-                    IntStream.range(0, Linkage.MAX_UNITS)
-                        .boxed()
-                        .filter(free -> !link.members().contains(free))
-                        .findFirst())
+            .or(() ->
+                IntStream.range(0, Linkage.MAX_UNITS)
+                    .boxed()
+                    .filter(free -> !link.members().contains(free))
+                    .findFirst())
             .orElseThrow(() -> refusal("a link has at most " + Linkage.MAX_UNITS + " units"));
 
     Map<NamespaceSetting, Long> settings = new TreeMap<>(info.settings());

@@ -196,20 +196,19 @@ final class Revalidator {
       askLeader(question, read);
       return;
     }
-    var unused =
+    var _ =
         dispatch
             .zones
             .ask(new ZoneRead(lanes.namespace, read), deadlineNanos)
-            .thenAccept(
-                reply -> {
-                  if (reply == null) {
-                    askLeader(question, read);
-                    dispatch.sendSoon();
-                  } else {
-                    hear(List.of(read), 1, reply.adviceOrNone());
-                    onAnswer(question, read, reply.results().get(0));
-                  }
-                });
+            .thenAccept(reply -> {
+              if (reply == null) {
+                askLeader(question, read);
+                dispatch.sendSoon();
+              } else {
+                hear(List.of(read), 1, reply.adviceOrNone());
+                onAnswer(question, read, reply.results().get(0));
+              }
+            });
   }
 
   private void askLeader(Question question, Read.Shared read) {

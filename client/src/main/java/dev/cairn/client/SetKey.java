@@ -85,6 +85,6 @@ public final class SetKey<V> {
    * throughout}
    */
   public Stream<V> stream() {
-    return key.scan(Verb.SSCAN, 1, (member, reply) -> member);
+    return key.scan(Verb.SSCAN, 1, (member, _) -> member);
   }
 }

@@ -42,14 +42,13 @@ final class Sites implements AutoCloseable {
         first.complete(attempt(index, connect));
       } else {
         new DefaultThreadFactory("cairn-connect", true)
-            .newThread(
-                () -> {
-                  while (!closed && !attempt(index, connect)) {
-                    first.complete(false);
-                    Cluster.pause(RETRY_MILLIS);
-                  }
-                  first.complete(true);
-                })
+            .newThread(() -> {
+              while (!closed && !attempt(index, connect)) {
+                first.complete(false);
+                Cluster.pause(RETRY_MILLIS);
+              }
+              first.complete(true);
+            })
             .start();
       }
     }

@@ -59,7 +59,7 @@ record Statements<V>(Conduit conduit, byte[] key, Codec<V> values) {
   /** For a command that counts what it has added, and so needs no asking with nothing. */
   Request<Long> adding(Verb verb, Object[] arguments) {
     return arguments.length == 0
-        ? new Request<>(List.of(), none -> 0L)
+        ? new Request<>(List.of(), _ -> 0L)
         : onKey(verb, RespReader::number, arguments);
   }
 

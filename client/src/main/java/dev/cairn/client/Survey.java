@@ -82,14 +82,14 @@ final class Survey implements AutoCloseable {
           return true;
         };
     if (ownFirst) {
-      var unused = merge.apply(end(link.self()));
+      var _ = merge.apply(end(link.self()));
     }
     List<String> untold =
         others.stream()
             .filter(unit -> ask(unit, merge).isEmpty())
             .map(unit -> link.unit(unit).where())
             .toList();
-    var unused = merge.apply(end(link.self()));
+    var _ = merge.apply(end(link.self()));
     return untold;
   }
 
@@ -99,33 +99,30 @@ final class Survey implements AutoCloseable {
     for (int unit : link.members()) {
       for (int source : link.members()) {
         ask(unit, end -> end.standing(link.id(), source))
-            .ifPresent(
-                standing -> {
-                  if (source == unit) {
-                    opening.put(
-                        unit,
-                        cache
-                            ? List.of()
-                            : home(unit).stream()
-                                .flatMap(
-                                    slots -> standing.open().where(slots, open -> !open).stream())
-                                .toList());
-                  } else {
-                    flow(source, unit, standing, SlotRange.ALL).ifPresent(flows::add);
-                  }
-                });
+            .ifPresent(standing -> {
+              if (source == unit) {
+                opening.put(
+                    unit,
+                    cache
+                        ? List.of()
+                        : home(unit).stream()
+                            .flatMap(slots -> standing.open().where(slots, open -> !open).stream())
+                            .toList());
+              } else {
+                flow(source, unit, standing, SlotRange.ALL).ifPresent(flows::add);
+              }
+            });
       }
     }
     return new LinkStatus(
         Stream.concat(Stream.of(link.self()), link.others().stream())
-            .map(
-                unit ->
-                    new LinkStatus.Member(
-                        link.unit(unit).clusterId(),
-                        link.unit(unit).where(),
-                        Optional.ofNullable(problems.get(unit)),
-                        home(unit),
-                        opening.getOrDefault(unit, List.of())))
+            .map(unit ->
+                new LinkStatus.Member(
+                    link.unit(unit).clusterId(),
+                    link.unit(unit).where(),
+                    Optional.ofNullable(problems.get(unit)),
+                    home(unit),
+                    opening.getOrDefault(unit, List.of())))
             .toList(),
         flows);
   }
@@ -140,16 +137,14 @@ final class Survey implements AutoCloseable {
         epochs.combine(
             run.slots(),
             marks,
-            (none, mark) ->
+            (_, mark) ->
                 Optional.of(run.value().followedBy(unit, mark))
                     .filter(followed -> followed.unit() == source)
                     .map(Home::epoch));
       }
       home(unit)
-          .forEach(
-              own ->
-                  epochs.combine(
-                      own, standing.open(), (epoch, open) -> epoch.filter(any -> !open)));
+          .forEach(own ->
+              epochs.combine(own, standing.open(), (epoch, open) -> epoch.filter(_ -> !open)));
     }
     int slots = 0;
     int copied = 0;
@@ -192,7 +187,7 @@ final class Survey implements AutoCloseable {
                 link.unit(unit).clusterId(),
                 slots,
                 slots - copied,
-                Optional.of(lag).filter(known -> !problems.containsKey(source)),
+                Optional.of(lag).filter(_ -> !problems.containsKey(source)),
                 Entry.expiry(asOfMillis == Long.MAX_VALUE ? 0 : asOfMillis)));
   }
 

@@ -119,11 +119,10 @@ public final class UnitAdmin {
       Linkage link = survey.link();
       int leaving =
           link.numberOf(clusterId)
-              .orElseThrow(
-                  () ->
-                      new CairnException(
-                          CairnException.Reason.NOT_FOUND,
-                          "cluster " + clusterId + " is not in the link"));
+              .orElseThrow(() ->
+                  new CairnException(
+                      CairnException.Reason.NOT_FOUND,
+                      "cluster " + clusterId + " is not in the link"));
       if (!info.cache() && link.members().size() > 2 && !link.homeSlots(leaving).isEmpty()) {
         throw Linking.refusal(
             "the unit is the home of slots "
@@ -161,11 +160,10 @@ public final class UnitAdmin {
   public List<Stranded> stranded() {
     own().link();
     return IntStream.range(0, Linkage.SHELVES)
-        .mapToObj(
-            shelf ->
-                new Stranded(
-                    view(new View(View.Kind.STRANDED, shelf)),
-                    view(new View(View.Kind.STRANDED_DELETES, shelf))))
+        .mapToObj(shelf ->
+            new Stranded(
+                view(new View(View.Kind.STRANDED, shelf)),
+                view(new View(View.Kind.STRANDED_DELETES, shelf))))
         .toList();
   }
 

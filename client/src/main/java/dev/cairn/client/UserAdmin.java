@@ -50,19 +50,17 @@ public final class UserAdmin {
     ClusterMap map = fullMap();
     List<Account> accounts = new ArrayList<>();
     new TreeMap<>(map.users().byName())
-        .forEach(
-            (name, user) -> {
-              Map<String, Right> rights = new TreeMap<>();
-              user.rights()
-                  .forEach(
-                      (id, right) ->
-                          rights.put(
-                              id == User.EVERYWHERE
-                                  ? EVERYWHERE
-                                  : requireNonNull(map.tenants().byId().get(id)).name(),
-                              right));
-              accounts.add(new Account(name, user.password() != null, rights));
-            });
+        .forEach((name, user) -> {
+          Map<String, Right> rights = new TreeMap<>();
+          user.rights()
+              .forEach((id, right) ->
+                  rights.put(
+                      id == User.EVERYWHERE
+                          ? EVERYWHERE
+                          : requireNonNull(map.tenants().byId().get(id)).name(),
+                      right));
+          accounts.add(new Account(name, user.password() != null, rights));
+        });
     return accounts;
   }
 
@@ -157,14 +155,12 @@ public final class UserAdmin {
     ClusterMap after = cluster.askAny(Users.Edit.METHOD, edit, true);
     long deadlineNanos = System.nanoTime() + cluster.dialer().timeout().toNanos();
     while (!cluster.hurryNodes().stream()
-        .allMatch(
-            node ->
-                node.handle(
-                        (known, error) ->
-                            error == null
-                                ? known.number() >= after.version()
-                                : isOutOfPlay(CallException.from(error)))
-                    .join())) {
+        .allMatch(node ->
+            node.handle((known, error) ->
+                    error == null
+                        ? known.number() >= after.version()
+                        : isOutOfPlay(CallException.from(error)))
+                .join())) {
       if (System.nanoTime() - deadlineNanos >= 0 || !Cluster.pause(POLL_MILLIS)) {
         throw new CairnException(
             CairnException.Reason.OUTCOME_UNKNOWN,
@@ -184,10 +180,8 @@ public final class UserAdmin {
   private static User find(ClusterMap map, String name) {
     User.checkName(name);
     return Optional.ofNullable(map.users().byName().get(name))
-        .orElseThrow(
-            () ->
-                new CairnException(
-                    CairnException.Reason.NOT_FOUND, "there is no user '" + name + "'"));
+        .orElseThrow(() ->
+            new CairnException(CairnException.Reason.NOT_FOUND, "there is no user '" + name + "'"));
   }
 
   private static CairnException atLimit() {

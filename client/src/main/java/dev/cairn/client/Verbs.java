@@ -60,11 +60,10 @@ record Verbs<K, V>(Codec<K> keys, Codec<V> values, byte @Nullable [] parent) {
   Request<Map<K, Long>> putAll(Map<K, V> entries, Ttl ttl) {
     List<K> order = new ArrayList<>();
     List<Write> puts = new ArrayList<>();
-    entries.forEach(
-        (key, value) -> {
-          order.add(key);
-          puts.add(putCommand(key, value, Write.ANY, ttl));
-        });
+    entries.forEach((key, value) -> {
+      order.add(key);
+      puts.add(putCommand(key, value, Write.ANY, ttl));
+    });
     return new Request<>(
         puts,
         results -> {

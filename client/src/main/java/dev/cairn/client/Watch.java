@@ -140,7 +140,7 @@ public final class Watch<K, V> implements AutoCloseable {
         Fetch fetch =
             new Fetch(asked, conduit.submit(Request.of(asked, Result.Changes.class::cast)));
         fetching.add(asked.slots());
-        var unused = fetch.page.whenComplete((page, error) -> arrived.add(fetch));
+        var _ = fetch.page.whenComplete((_, _) -> arrived.add(fetch));
       }
     }
     if (closed) {

@@ -50,7 +50,7 @@ final class Zones {
     if (triedNanos != null && System.nanoTime() - triedNanos > PROBE_NANOS) {
       shunned.put(node, System.nanoTime());
       var probe = new Read.Shared(read.read().get(), read.read().version(), true, 0, 0, 0);
-      var unused = call(node, new ZoneRead(read.namespace(), probe), ATTEMPT_MILLIS);
+      var _ = call(node, new ZoneRead(read.namespace(), probe), ATTEMPT_MILLIS);
     }
     return triedNanos != null;
   }
@@ -59,8 +59,7 @@ final class Zones {
     return cluster
         .call(node, ZoneRead.METHOD, read, millis)
         .whenComplete(
-            (reply, error) ->
-                shunned.compute(node, (same, old) -> error == null ? null : System.nanoTime()))
-        .exceptionally(error -> null);
+            (_, error) -> shunned.compute(node, (_, _) -> error == null ? null : System.nanoTime()))
+        .exceptionally(_ -> null);
   }
 }

@@ -41,9 +41,8 @@ class ReadSharingTest {
   private static ReadSharing share(List<String> keys) {
     return new ReadSharing(
         keys.stream()
-            .map(
-                key ->
-                    new Operation(Request.of(Read.Get.of(key.getBytes(UTF_8)), identity()), 0, 0))
+            .map(key ->
+                new Operation(Request.of(Read.Get.of(key.getBytes(UTF_8)), identity()), 0, 0))
             .toList());
   }
 }

@@ -85,7 +85,7 @@ public final class Store implements AutoCloseable {
 
   /** Makes a store of empty shards, in place of whatever is in the directory. */
   public static void create(Path directory, List<ShardInfo> shards) {
-    try (Ldb ldb = new Ldb(directory.resolve("ldb"), true, fatal -> {})) {
+    try (Ldb ldb = new Ldb(directory.resolve("ldb"), true, _ -> {})) {
       shards.forEach(shard -> ShardData.create(ShardState.empty(shard), ldb));
       ldb.flush();
     }
@@ -132,7 +132,7 @@ public final class Store implements AutoCloseable {
             new KeptBookmarks(),
             fetchMap);
     room.measure();
-    var unused =
+    var _ =
         sweeper.scheduleWithFixedDelay(
             room::measure, ROOM_INTERVAL_MILLIS, ROOM_INTERVAL_MILLIS, MILLISECONDS);
     keeper =
@@ -145,14 +145,14 @@ public final class Store implements AutoCloseable {
             compactions);
     Points points = new Points(keeper()::shards, replicas.self(), readers);
     points.serve(services);
-    var unusedAsWell =
+    var _ =
         sweeper.scheduleWithFixedDelay(
             points::expire, SWEEP_INTERVAL_MILLIS, SWEEP_INTERVAL_MILLIS, MILLISECONDS);
     sweeper.execute(this::sweep);
-    var unusedToo =
+    var _ =
         judge.scheduleWithFixedDelay(
             () -> judgeHeat(replicas.self()), Heat.ROUND_MILLIS, Heat.ROUND_MILLIS, MILLISECONDS);
-    services.register(HotKey.Led.METHOD, none -> completedFuture(new HotKey.Led(heat.keys())));
+    services.register(HotKey.Led.METHOD, _ -> completedFuture(new HotKey.Led(heat.keys())));
     services.register(Reads.METHOD, reads -> shard(reads.shard()).read(reads));
     services.register(Writes.METHOD, writes -> shard(writes.shard()).write(writes));
     services.register(
@@ -276,7 +276,7 @@ public final class Store implements AutoCloseable {
       }
     }
     if (!sweeper.isShutdown()) {
-      var unused = sweeper.schedule(this::sweep, more ? 0 : SWEEP_INTERVAL_MILLIS, MILLISECONDS);
+      var _ = sweeper.schedule(this::sweep, more ? 0 : SWEEP_INTERVAL_MILLIS, MILLISECONDS);
     }
   }
 

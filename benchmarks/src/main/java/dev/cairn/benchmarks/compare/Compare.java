@@ -2,7 +2,6 @@ package dev.cairn.benchmarks.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cairn.benchmarks.program.Workspace;
 import dev.cairn.benchmarks.trial.Plan;
 import dev.cairn.benchmarks.trial.Score;
@@ -27,6 +26,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import tools.jackson.databind.ObjectMapper;
 
 /** {@code benchmarks/compare}. */
 @Command(

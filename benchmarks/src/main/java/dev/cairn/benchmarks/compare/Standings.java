@@ -24,8 +24,8 @@ final class Standings {
   private final Map<String, Map<String, List<Score>>> runs = new LinkedHashMap<>();
 
   void add(Score run) {
-    runs.computeIfAbsent(run.workload(), workload -> new LinkedHashMap<>())
-        .computeIfAbsent(run.system(), system -> new ArrayList<>())
+    runs.computeIfAbsent(run.workload(), _ -> new LinkedHashMap<>())
+        .computeIfAbsent(run.system(), _ -> new ArrayList<>())
         .add(run);
   }
 

@@ -74,10 +74,9 @@ public class Detection {
     Dataset dataset = new Dataset(KEYS, 2 << 10);
     for (int i = 0; i < READS / batch; i++) {
       batches.add(
-          Stream.<Read>generate(
-                  () ->
-                      Read.Get.of(
-                          dataset.key(random.nextInt(100) < hotPercent ? 0 : random.nextInt(KEYS))))
+          Stream.<Read>generate(() ->
+                  Read.Get.of(
+                      dataset.key(random.nextInt(100) < hotPercent ? 0 : random.nextInt(KEYS))))
               .limit(batch)
               .collect(Collectors.toCollection(ArrayList::new)));
     }

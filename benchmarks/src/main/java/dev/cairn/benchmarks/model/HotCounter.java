@@ -5,6 +5,7 @@ import dev.cairn.client.Bounds;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Counter;
 import dev.cairn.protocol.cluster.NamespaceInfo;
+import dev.cairn.protocol.unit.Answer;
 
 /** Makes every put an increment of one counter. */
 @SuppressWarnings("FutureReturnValueIgnored") // Failures go to the answer.
@@ -24,7 +25,7 @@ final class HotCounter implements Store {
 
   @Override
   public void put(byte[] key, byte[] value, Answer answer) {
-    counter.addAsync(1, Bounds.none()).whenComplete((count, error) -> answer.accept(null, error));
+    counter.addAsync(1, Bounds.none()).whenComplete((_, error) -> answer.accept(null, error));
   }
 
   @Override

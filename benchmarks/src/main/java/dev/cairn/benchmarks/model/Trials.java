@@ -1,11 +1,11 @@
 package dev.cairn.benchmarks.model;
-import dev.cairn.cli.bench.Pace;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cairn.cli.bench.Figures;
+import dev.cairn.cli.bench.Pace;
 import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Change;
@@ -77,16 +77,15 @@ final class Trials {
       Recorder writes = new Recorder(3);
       long startNanos = System.nanoTime();
       try (Watch<String, String> watch = reader.namespace("watched").watch(Watched.all());
-          Pace unused =
+          var _ =
               new Pace(
                   10_000,
                   i -> {
                     long nanos = System.nanoTime();
                     var written = data.put("key" + i % KEYS, nanos + VALUE);
                     if (NANOSECONDS.toSeconds(nanos - startNanos) >= COMPILED_SECONDS) {
-                      written.thenRun(
-                          () ->
-                              writes.recordValue(NANOSECONDS.toMicros(System.nanoTime() - nanos)));
+                      written.thenRun(() ->
+                          writes.recordValue(NANOSECONDS.toMicros(System.nanoTime() - nanos)));
                     }
                   })) {
         for (long seconds = 0;
@@ -121,12 +120,12 @@ final class Trials {
       Namespace<String, String> data = quiet.namespace(NamespaceInfo.DEFAULT);
       LongAdder served = new LongAdder();
       LongConsumer flood = i -> flooded.put("key" + i % KEYS, VALUE).thenRun(served::increment);
-      try (Pace unused = new Pace(10 * limit, flood)) {
+      try (var _ = new Pace(10 * limit, flood)) {
         p99Micros(data, WARM_UP_SECONDS);
       }
       p99Micros(data, 2);
       long normal = p99Micros(data, SECONDS_MEASURED);
-      try (Pace unused = new Pace(10 * limit, flood)) {
+      try (var _ = new Pace(10 * limit, flood)) {
         p99Micros(data, 2);
         served.reset();
         long beside = p99Micros(data, SECONDS_MEASURED);
@@ -158,7 +157,7 @@ final class Trials {
       subKeys.putAll(
           IntStream.range(first, Math.min(count, first + 10_000))
               .boxed()
-              .collect(toMap(Trials::subKey, any -> VALUE)));
+              .collect(toMap(Trials::subKey, _ -> VALUE)));
     }
     return subKeys;
   }

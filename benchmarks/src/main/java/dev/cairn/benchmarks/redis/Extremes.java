@@ -134,14 +134,13 @@ final class Extremes {
     double[] millis =
         new Random(1)
             .ints(PROBES, ELEMENTS / 4, 3 * ELEMENTS / 4)
-            .mapToDouble(
-                at -> {
-                  long startNanos = System.nanoTime();
-                  if (!read.test(at)) {
-                    throw new IllegalStateException(name + " is wrong at " + at);
-                  }
-                  return (double) (System.nanoTime() - startNanos) / 1e6;
-                })
+            .mapToDouble(at -> {
+              long startNanos = System.nanoTime();
+              if (!read.test(at)) {
+                throw new IllegalStateException(name + " is wrong at " + at);
+              }
+              return (double) (System.nanoTime() - startNanos) / 1e6;
+            })
             .sorted()
             .toArray();
     return "%s median %.2f ms, p99 %.2f ms"

@@ -2,6 +2,7 @@ package dev.cairn.benchmarks.redis;
 
 import dev.cairn.cli.bench.Store;
 import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.unit.Answer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -47,8 +48,8 @@ public final class LettuceStore implements Store {
     CompletionStage<?> safe =
         replicas == 0
             ? written
-            : written.thenCompose(status -> commands.waitForReplication(replicas, 0));
-    safe.whenComplete((status, error) -> answer.accept(null, error));
+            : written.thenCompose(_ -> commands.waitForReplication(replicas, 0));
+    safe.whenComplete((_, error) -> answer.accept(null, error));
   }
 
   @Override

@@ -36,13 +36,11 @@ public final class CairnCluster implements Contender {
     ClusterStatus status = cluster.awaitHealthy();
     return status.shards().stream()
         .filter(shard -> shard.slots().contains(Slots.of(key)))
-        .flatMap(
-            shard ->
-                status.nodes().stream().filter(node -> node.info().id() == shard.group().leader()))
-        .flatMapToInt(
-            leader ->
-                IntStream.range(0, NODES)
-                    .filter(node -> cluster.address(node).equals(leader.info().address())))
+        .flatMap(shard ->
+            status.nodes().stream().filter(node -> node.info().id() == shard.group().leader()))
+        .flatMapToInt(leader ->
+            IntStream.range(0, NODES)
+                .filter(node -> cluster.address(node).equals(leader.info().address())))
         .findAny()
         .orElseThrow();
   }

@@ -1,6 +1,7 @@
 package dev.cairn.benchmarks.trial;
 
 import dev.cairn.cli.bench.Store;
+import dev.cairn.protocol.unit.Answer;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KV;
@@ -25,19 +26,18 @@ final class EtcdStore implements Store {
   @Override
   public void get(byte[] key, Answer answer) {
     kv.get(ByteSequence.from(key))
-        .whenComplete(
-            (found, error) ->
-                answer.accept(
-                    error == null && found.getCount() > 0
-                        ? found.getKvs().get(0).getValue().getBytes()
-                        : null,
-                    error));
+        .whenComplete((found, error) ->
+            answer.accept(
+                error == null && found.getCount() > 0
+                    ? found.getKvs().get(0).getValue().getBytes()
+                    : null,
+                error));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Answer answer) {
     kv.put(ByteSequence.from(key), ByteSequence.from(value))
-        .whenComplete((response, error) -> answer.accept(null, error));
+        .whenComplete((_, error) -> answer.accept(null, error));
   }
 
   @Override

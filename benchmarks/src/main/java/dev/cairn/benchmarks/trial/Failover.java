@@ -62,7 +62,7 @@ final class Failover {
       store.put(
           dataset.key(0),
           dataset.value(0, ThreadLocalRandom.current().nextLong()),
-          (nothing, error) -> {
+          (_, error) -> {
             if (error == null) {
               acknowledged.countDown();
             }

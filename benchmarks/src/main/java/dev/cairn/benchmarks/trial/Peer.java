@@ -1,5 +1,7 @@
 package dev.cairn.benchmarks.trial;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import java.io.IOException;
@@ -44,7 +46,7 @@ public abstract class Peer implements Contender {
 
   @Override
   public final void kill(int node) {
-    processes.remove(node).destroyForcibly().onExit().join();
+    requireNonNull(processes.remove(node)).destroyForcibly().onExit().join();
   }
 
   @Override

@@ -51,7 +51,7 @@ public final class Plan {
     if (duration.isZero() || rounds < 1 || kills < 1) {
       throw new IllegalArgumentException("--duration, --rounds and --kills must be above zero");
     }
-    var unused = dataset();
+    var _ = dataset();
   }
 
   Dataset dataset() {

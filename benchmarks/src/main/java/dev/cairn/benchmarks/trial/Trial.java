@@ -1,6 +1,5 @@
 package dev.cairn.benchmarks.trial;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.Driver;
 import dev.cairn.cli.bench.Figures;
@@ -19,6 +18,7 @@ import org.HdrHistogram.Histogram;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.ObjectMapper;
 
 /** Takes one system through a plan, and leaves the score of every run in its directory. */
 @Command(name = "trial")

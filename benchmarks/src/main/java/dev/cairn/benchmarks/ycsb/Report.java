@@ -1,11 +1,11 @@
 package dev.cairn.benchmarks.ycsb;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import tools.jackson.databind.ObjectMapper;
 
 /** What YCSB exported about one phase. YCSB itself exits with 0 whatever happened. */
 record Report(List<Line> lines) {

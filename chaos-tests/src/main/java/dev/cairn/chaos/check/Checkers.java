@@ -37,22 +37,20 @@ public final class Checkers {
         return Expiries.check(key);
       } else if (Set.of("expect", "transfer", "buy", "lock", "change").containsAll(kinds)) {
         return key.stream()
-            .filter(
-                operation ->
-                    operation.f().equals("expect")
-                        && operation.isOk()
-                        && !Objects.equals(
-                            operation.call().value(), requireNonNull(operation.answer()).value()))
+            .filter(operation ->
+                operation.f().equals("expect")
+                    && operation.isOk()
+                    && !Objects.equals(
+                        operation.call().value(), requireNonNull(operation.answer()).value()))
             .findFirst()
-            .map(
-                broken ->
-                    Finding.invalid(
-                        "key "
-                            + broken.key()
-                            + ": expected "
-                            + broken.call().value()
-                            + ", but found "
-                            + requireNonNull(broken.answer()).value()));
+            .map(broken ->
+                Finding.invalid(
+                    "key "
+                        + broken.key()
+                        + ": expected "
+                        + broken.call().value()
+                        + ", but found "
+                        + requireNonNull(broken.answer()).value()));
       }
       return Optional.of(
           Finding.undecided(

@@ -103,11 +103,8 @@ final class CounterBounds {
   private static Optional<Finding> fault(List<Operation> key, Operation operation, String what) {
     List<Operation> before =
         key.stream()
-            .filter(
-                other ->
-                    other.start() < operation.end()
-                        && !other.isFailed()
-                        && !other.equals(operation))
+            .filter(other ->
+                other.start() < operation.end() && !other.isFailed() && !other.equals(operation))
             .toList();
     List<Operation> evidence =
         new ArrayList<>(before.subList(Math.max(0, before.size() - 6), before.size()));

@@ -58,53 +58,47 @@ final class Fifo {
     return key.stream()
         .filter(each -> each.isOk() && each.f().equals("remainder"))
         .findFirst()
-        .flatMap(
-            end ->
-                key.stream()
-                    .filter(
-                        each ->
-                            each.f().equals("push")
-                                && each.precedes(end)
-                                && !exits.containsKey(each.argument()))
-                    .skip(unknownPops)
-                    .findFirst()
-                    .map(push -> Finding.invalid(queue + " lost " + push.argument(), push, end)));
+        .flatMap(end ->
+            key.stream()
+                .filter(each ->
+                    each.f().equals("push")
+                        && each.precedes(end)
+                        && !exits.containsKey(each.argument()))
+                .skip(unknownPops)
+                .findFirst()
+                .map(push -> Finding.invalid(queue + " lost " + push.argument(), push, end)));
   }
 
   private static Optional<Finding> hidden(
       String queue, List<Operation> key, Collection<Exit> exits) {
     return key.stream()
         .filter(each -> each.isOk() && each.result() == null)
-        .flatMap(
-            empty ->
-                exits.stream()
-                    .filter(exit -> exit.push.precedes(empty) && empty.precedes(exit.by))
-                    .map(
-                        exit ->
-                            Finding.invalid(
-                                queue + " seemed empty while it held " + exit.push.argument(),
-                                exit.push,
-                                empty)))
+        .flatMap(empty ->
+            exits.stream()
+                .filter(exit -> exit.push.precedes(empty) && empty.precedes(exit.by))
+                .map(exit ->
+                    Finding.invalid(
+                        queue + " seemed empty while it held " + exit.push.argument(),
+                        exit.push,
+                        empty)))
         .findFirst();
   }
 
   private static Optional<Finding> overtaking(String queue, Collection<Exit> exits) {
     return exits.stream()
-        .flatMap(
-            first ->
-                exits.stream()
-                    .filter(second -> first.push.precedes(second.push) && second.isBefore(first))
-                    .map(
-                        second ->
-                            Finding.invalid(
-                                queue
-                                    + " let "
-                                    + second.push.argument()
-                                    + " overtake "
-                                    + first.push.argument(),
-                                first.push,
-                                second.push,
-                                second.by)))
+        .flatMap(first ->
+            exits.stream()
+                .filter(second -> first.push.precedes(second.push) && second.isBefore(first))
+                .map(second ->
+                    Finding.invalid(
+                        queue
+                            + " let "
+                            + second.push.argument()
+                            + " overtake "
+                            + first.push.argument(),
+                        first.push,
+                        second.push,
+                        second.by)))
         .findFirst();
   }
 }

@@ -80,9 +80,8 @@ final class Linearizability {
             .collect(Collectors.toCollection(ArrayDeque::new));
     List<Operation> unknown =
         operations.stream()
-            .filter(
-                operation ->
-                    operation.outcome() == Event.Type.INFO && !operation.f().equals("read"))
+            .filter(operation ->
+                operation.outcome() == Event.Type.INFO && !operation.f().equals("read"))
             .toList();
     Stream.concat(effects.stream(), unknown.stream().map(Effect::of))
         .map(Effect::compared)
@@ -96,7 +95,7 @@ final class Linearizability {
       alike
           .computeIfAbsent(
               new Effect(effect.kind(), effect.operand(), blur(effect.written())),
-              any -> new ArrayList<>())
+              _ -> new ArrayList<>())
           .add(operation.start());
     }
     alike.forEach((effect, starts) -> doubtful.add(new Doubtful(effect, starts)));
@@ -194,7 +193,7 @@ final class Linearizability {
   }
 
   private boolean isNew(Route route) {
-    List<int[]> earlier = visited.computeIfAbsent(route.point, any -> new ArrayList<>(1));
+    List<int[]> earlier = visited.computeIfAbsent(route.point, _ -> new ArrayList<>(1));
     steps += earlier.size();
     return earlier.stream()
             .noneMatch(

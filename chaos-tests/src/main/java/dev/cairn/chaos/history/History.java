@@ -2,11 +2,6 @@ package dev.cairn.chaos.history;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,13 +13,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MappingIterator;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.ObjectReader;
 
 /** Operations, in the order called. */
 public record History(List<Operation> operations) {
   private static final ObjectReader EVENTS =
       new ObjectMapper()
           .readerFor(Event.class)
-          .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+          .without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
 
   /**
    * Reads JSON Lines.
@@ -40,11 +41,13 @@ public record History(List<Operation> operations) {
         if (event == null || !pairing.add(event)) {
           throw new IllegalArgumentException(
               "line "
-                  + events.getCurrentLocation().getLineNr()
+                  + events.currentLocation().getLineNr()
                   + ": the process has another operation open, or none");
         }
       }
-    } catch (JsonProcessingException e) {
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    } catch (JacksonException e) {
       throw new IllegalArgumentException(
           "line " + e.getLocation().getLineNr() + ": " + e.getOriginalMessage(), e);
     }

@@ -33,10 +33,9 @@ public final class Damage {
     List<Path> files;
     try (Stream<Path> all = Files.list(dataDir.resolve(target.directory))) {
       files =
-          all.filter(
-                  file ->
-                      VITAL.matcher(String.valueOf(file.getFileName())).matches()
-                          && file.toFile().length() > 0)
+          all.filter(file ->
+                  VITAL.matcher(String.valueOf(file.getFileName())).matches()
+                      && file.toFile().length() > 0)
               .sorted()
               .toList();
     }

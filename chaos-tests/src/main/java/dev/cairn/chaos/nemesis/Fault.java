@@ -83,10 +83,8 @@ public enum Fault {
       case RING -> {
         // Among three, both others are neighbours, so that ring runs one way.
         Set<Integer> steps = order.size() > 3 ? Set.of(1, order.size() - 1) : Set.of(1);
-        strike.sever(
-            (from, to) ->
-                !steps.contains(
-                    Math.floorMod(order.indexOf(to) - order.indexOf(from), order.size())));
+        strike.sever((from, to) ->
+            !steps.contains(Math.floorMod(order.indexOf(to) - order.indexOf(from), order.size())));
         yield "in the order " + order;
       }
       case ONE_WAY -> {

@@ -102,7 +102,7 @@ final class Reshaper {
   private void insist(Runnable directive) {
     bed.await(
         "the placement driver agreed",
-        status -> {
+        _ -> {
           directive.run();
           return true;
         });

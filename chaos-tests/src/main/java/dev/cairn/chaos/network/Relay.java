@@ -98,23 +98,21 @@ public final class Relay implements AutoCloseable {
             .channel(NioSocketChannel.class)
             .handler(replies)
             .connect(back.resolve());
-    connecting.addListener(
-        done -> {
-          if (!done.isSuccess()) {
-            var unused = caller.close();
-            return;
-          }
-          Function<byte[], Frame> requests =
-              bytes ->
-                  new Frame(
-                      callerOf(
-                          hello.updateAndGet(known -> known != null ? known : read(bytes, node))),
-                      node,
-                      bytes,
-                      isUnit(hello.get()));
-          caller.pipeline().addLast(new Pipe(connecting.channel(), rules, uplinks, requests));
-          caller.config().setAutoRead(true);
-        });
+    connecting.addListener(done -> {
+      if (!done.isSuccess()) {
+        var _ = caller.close();
+        return;
+      }
+      Function<byte[], Frame> requests =
+          bytes ->
+              new Frame(
+                  callerOf(hello.updateAndGet(known -> known != null ? known : read(bytes, node))),
+                  node,
+                  bytes,
+                  isUnit(hello.get()));
+      caller.pipeline().addLast(new Pipe(connecting.channel(), rules, uplinks, requests));
+      caller.config().setAutoRead(true);
+    });
   }
 
   private Hello read(byte[] greeting, int node) {

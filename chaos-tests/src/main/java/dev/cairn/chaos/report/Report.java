@@ -11,6 +11,7 @@ import java.util.Locale;
 public final class Report {
   private static final int MAX_FINDINGS = 10;
 
+  @SuppressWarnings("InlineFormatString") // It is a whole page.
   private static final String PAGE =
       """
       <!DOCTYPE html>

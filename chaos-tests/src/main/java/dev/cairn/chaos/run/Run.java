@@ -127,11 +127,10 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     for (Workload workload : workloads) {
       long done =
           history.operations().stream()
-              .filter(
-                  operation ->
-                      operation.isOk()
-                          && operation.f().equals(workload.mainWrite())
-                          && operation.key().startsWith(workload + "-"))
+              .filter(operation ->
+                  operation.isOk()
+                      && operation.f().equals(workload.mainWrite())
+                      && operation.key().startsWith(workload + "-"))
               .count();
       if (done < floor) {
         findings.add(
@@ -147,10 +146,9 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     try (Stream<Path> entries = Files.list(directory)) {
       for (Path entry :
           entries
-              .filter(
-                  path ->
-                      String.valueOf(path.getFileName())
-                          .matches("node-\\d+(\\.journal|\\.control)?|machine\\.(c|so)"))
+              .filter(path ->
+                  String.valueOf(path.getFileName())
+                      .matches("node-\\d+(\\.journal|\\.control)?|machine\\.(c|so)"))
               .toList()) {
         Directories.delete(entry);
       }

@@ -39,10 +39,8 @@ final class Ballast {
   long countWrong() {
     return keys
         - data.stream(Scan.all())
-            .filter(
-                entry ->
-                    Arrays.equals(
-                        entry.getValue().value(), value(Integer.parseInt(entry.getKey()))))
+            .filter(entry ->
+                Arrays.equals(entry.getValue().value(), value(Integer.parseInt(entry.getKey()))))
             .count();
   }
 

@@ -45,13 +45,12 @@ final class Ledger implements AutoCloseable {
       String key = "" + writer;
       List<Long> counts =
           NAMESPACES.stream()
-              .map(
-                  name ->
-                      restored
-                          .namespace(name)
-                          .get(key)
-                          .map(entry -> Long.parseLong(entry.value()))
-                          .orElse(-1L))
+              .map(name ->
+                  restored
+                      .namespace(name)
+                      .get(key)
+                      .map(entry -> Long.parseLong(entry.value()))
+                      .orElse(-1L))
               .toList();
       if (counts.get(1) < acknowledged.get(writer)) {
         findings.add(

@@ -80,9 +80,8 @@ public final class Scale {
     long slowestMicros =
         history.operations().stream()
             .filter(Operation::isOk)
-            .mapToLong(
-                operation ->
-                    requireNonNull(operation.answer()).micros() - operation.call().micros())
+            .mapToLong(operation ->
+                requireNonNull(operation.answer()).micros() - operation.call().micros())
             .max()
             .orElse(0);
     long wrong = ballast.countWrong();
@@ -101,11 +100,9 @@ public final class Scale {
     Census census = new Census(client.admin());
     joining.forEach(cluster::start);
     ClusterStatus joined =
-        census.await(
-            status ->
-                joining.stream()
-                    .allMatch(
-                        node -> find(status, node).filter(ClusterStatus.Node::up).isPresent()));
+        census.await(status ->
+            joining.stream()
+                .allMatch(node -> find(status, node).filter(ClusterStatus.Node::up).isPresent()));
     List<Integer> ids =
         leaving.stream().map(node -> find(joined, node).orElseThrow().info().id()).toList();
     ids.forEach(placement::drain);

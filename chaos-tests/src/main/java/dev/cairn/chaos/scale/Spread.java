@@ -66,7 +66,7 @@ public final class Spread {
       data.putAll(
           IntStream.range(0, COLD_KEYS)
               .boxed()
-              .collect(toMap(i -> "cold" + i, i -> new byte[100])));
+              .collect(toMap(i -> "cold" + i, _ -> new byte[100])));
       return new Spread(bed, progress).run();
     }
   }
@@ -126,7 +126,7 @@ public final class Spread {
 
   private void read(Namespace<String, byte[]> data) {
     for (Random random = ThreadLocalRandom.current(); !stopped; reads.increment()) {
-      var unused =
+      var _ =
           data.get(random.nextInt(10) == 0 ? "cold" + random.nextInt(COLD_KEYS) : "hot")
               .orElseThrow();
     }

@@ -137,7 +137,7 @@ public final class Testbed implements AutoCloseable {
   /** The process behind a node id, or {@link #NOBODY} for 0. */
   public int nodeOf(int id) {
     if (id != 0 && !relay.nodesById().containsKey(id)) {
-      await("node id " + id + " was called", status -> relay.nodesById().containsKey(id));
+      await("node id " + id + " was called", _ -> relay.nodesById().containsKey(id));
     }
     return relay.nodesById().getOrDefault(id, NOBODY);
   }
@@ -346,7 +346,7 @@ public final class Testbed implements AutoCloseable {
           "node "
               + node
               + " ended by itself: "
-              + log(node).lines().reduce("", (earlier, later) -> later));
+              + log(node).lines().reduce("", (_, later) -> later));
     }
   }
 

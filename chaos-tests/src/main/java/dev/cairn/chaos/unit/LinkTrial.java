@@ -193,7 +193,7 @@ public final class LinkTrial {
     long before = written.sum();
     for (long startNanos = System.nanoTime(); millisSince(startNanos) < 1_000L * seconds; ) {
       room.acquire();
-      var unused = write(random -> random.nextInt(KEYS)).thenRun(room::release);
+      var _ = write(random -> random.nextInt(KEYS)).thenRun(room::release);
     }
     return (written.sum() - before) / seconds;
   }
@@ -201,8 +201,8 @@ public final class LinkTrial {
   private Pace pace(long rate, Popularity keys) {
     return new Pace(
         rate,
-        any -> {
-          var unused = write(keys);
+        _ -> {
+          var _ = write(keys);
         });
   }
 
@@ -212,12 +212,11 @@ public final class LinkTrial {
     ThreadLocalRandom.current().nextBytes(value);
     long startNanos = System.nanoTime();
     return data.put("key-" + (100_000_000_000L + keys.pick(ThreadLocalRandom.current())), value)
-        .handle(
-            (version, error) -> {
-              slowestNanos.accumulate(System.nanoTime() - startNanos);
-              (error == null ? written : failed).increment();
-              return true;
-            });
+        .handle((_, error) -> {
+          slowestNanos.accumulate(System.nanoTime() - startNanos);
+          (error == null ? written : failed).increment();
+          return true;
+        });
   }
 
   private LinkStatus.Lag lag() {

@@ -79,7 +79,7 @@ public final class Takeover {
     Set<String> written = new HashSet<>();
     for (int i = 0; i < count; i++) {
       String key = prefix + random.nextInt(KEYS);
-      Optional<String> value = Optional.of("" + ++lastValue).filter(any -> random.nextInt(4) > 0);
+      Optional<String> value = Optional.of("" + ++lastValue).filter(_ -> random.nextInt(4) > 0);
       value.ifPresentOrElse(
           text -> units.data(old).put(key, text), () -> units.data(old).delete(key));
       acknowledged.put(key, value);
@@ -92,29 +92,27 @@ public final class Takeover {
     List<Stranded> stranded = units.admin(old).stranded();
     Namespace<String, String> home = units.data(1 - old);
     List<Finding> findings = new ArrayList<>();
-    acknowledged.forEach(
-        (key, value) -> {
-          Optional<String> listed =
-              stranded.stream()
-                  .flatMap(shelf -> shelf.keys().get(Text.bytes(key)).stream())
-                  .map(entry -> Text.of(entry.value()))
-                  .findAny();
-          boolean listedAsDeleted =
-              stranded.stream().anyMatch(shelf -> shelf.deletes().get(Text.bytes(key)).isPresent());
-          if (!home.get(key).map(Entry::value).equals(value)
-              && !(value.isPresent() ? listed.equals(value) : listedAsDeleted)) {
-            findings.add(
-                Finding.invalid(
-                    "key "
-                        + key
-                        + ": "
-                        + value.orElse("its delete")
-                        + " was acknowledged, and is neither present nor stranded"));
-          } else if (shipped.contains(key) && (listed.isPresent() || listedAsDeleted)) {
-            findings.add(
-                Finding.invalid("key " + key + " is stranded, though it had been shipped"));
-          }
-        });
+    acknowledged.forEach((key, value) -> {
+      Optional<String> listed =
+          stranded.stream()
+              .flatMap(shelf -> shelf.keys().get(Text.bytes(key)).stream())
+              .map(entry -> Text.of(entry.value()))
+              .findAny();
+      boolean listedAsDeleted =
+          stranded.stream().anyMatch(shelf -> shelf.deletes().get(Text.bytes(key)).isPresent());
+      if (!home.get(key).map(Entry::value).equals(value)
+          && !(value.isPresent() ? listed.equals(value) : listedAsDeleted)) {
+        findings.add(
+            Finding.invalid(
+                "key "
+                    + key
+                    + ": "
+                    + value.orElse("its delete")
+                    + " was acknowledged, and is neither present nor stranded"));
+      } else if (shipped.contains(key) && (listed.isPresent() || listedAsDeleted)) {
+        findings.add(Finding.invalid("key " + key + " is stranded, though it had been shipped"));
+      }
+    });
     if (stranded.stream()
             .noneMatch(
                 shelf -> shelf.keys().list(Text.bytes(prefix + "list")).range(0, -1).size() == 2)

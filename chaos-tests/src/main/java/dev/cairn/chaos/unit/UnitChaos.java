@@ -123,15 +123,14 @@ public final class UnitChaos {
     try (Traffic traffic = new Traffic(clients, List.of(), List.of(), WORKLOADS, recorder, seed)) {
       List<Nemesis> nemeses =
           IntStream.range(0, 2)
-              .mapToObj(
-                  unit ->
-                      new Nemesis(
-                          units.bed(unit),
-                          FAULTS,
-                          2 * seed + unit,
-                          duration,
-                          recorder::nowMicros,
-                          traffic::isServed))
+              .mapToObj(unit ->
+                  new Nemesis(
+                      units.bed(unit),
+                      FAULTS,
+                      2 * seed + unit,
+                      duration,
+                      recorder::nowMicros,
+                      traffic::isServed))
               .toList();
       Random random = new Random(seed);
       for (int round = 0;

@@ -42,12 +42,12 @@ final class DirectReads implements AutoCloseable {
     List<Link> links =
         nodes.stream().map(node -> new Link(network, node, Hello.anonymous())).toList();
     this.map = links.get(0).call(Routes.METHOD, Method.NONE, TIMEOUT_MILLIS).join().map();
-    var unused =
+    var _ =
         network
             .loop()
             .scheduleWithFixedDelay(
                 () -> links.forEach(this::read), 0, INTERVAL_MILLIS, MILLISECONDS);
-    var unusedToo =
+    var _ =
         network
             .loop()
             .scheduleWithFixedDelay(
@@ -55,7 +55,7 @@ final class DirectReads implements AutoCloseable {
   }
 
   private void learnRoutes(Link node) {
-    var unused =
+    var _ =
         node.call(Routes.METHOD, Method.NONE, TIMEOUT_MILLIS)
             .thenAccept(routes -> map = map.withNewsOf(routes.map().shards()));
   }
@@ -65,22 +65,21 @@ final class DirectReads implements AutoCloseable {
     Read get = Read.Get.of(key.getBytes(UTF_8));
     int shard = map.shardAt(get.slot()).id();
     Recorder.Call call = recorder.invoke(-1 - recorder.newProcess(), "read", key, null);
-    var unused =
+    var _ =
         node.call(
                 Reads.METHOD,
                 new Reads(shard, NamespaceInfo.DEFAULT_ID, List.of(get)),
                 TIMEOUT_MILLIS)
-            .whenComplete(
-                (reply, error) -> {
-                  if (reply instanceof Reply.Served served) {
-                    call.returned(
-                        served.results().get(0) instanceof Result.Found found
-                            ? new String(found.value(), UTF_8)
-                            : null);
-                  } else {
-                    call.failed();
-                  }
-                });
+            .whenComplete((reply, _) -> {
+              if (reply instanceof Reply.Served served) {
+                call.returned(
+                    served.results().get(0) instanceof Result.Found found
+                        ? new String(found.value(), UTF_8)
+                        : null);
+              } else {
+                call.failed();
+              }
+            });
   }
 
   @Override

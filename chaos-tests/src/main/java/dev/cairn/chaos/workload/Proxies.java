@@ -65,7 +65,7 @@ final class Proxies {
 
   /** For the last reads, which may first meet an address where no node runs. */
   boolean insist(Caller caller, String f, String key, BiConsumer<Jedis, Recorder.Call> action) {
-    return IntStream.range(0, FINAL_TRIES).anyMatch(tries -> attempt(caller, f, key, null, action));
+    return IntStream.range(0, FINAL_TRIES).anyMatch(_ -> attempt(caller, f, key, null, action));
   }
 
   void closeAll() {

@@ -56,15 +56,13 @@ final class Queues implements Generator {
   @Override
   public boolean finish(Caller caller) {
     return keys.all()
-        .allMatch(
-            key ->
-                proxies.insist(
-                    caller,
-                    "remainder",
-                    key,
-                    (redis, call) ->
-                        call.returned(
-                            redis.lrange(key, 0, -1).stream().map(String::strip).toList())));
+        .allMatch(key ->
+            proxies.insist(
+                caller,
+                "remainder",
+                key,
+                (redis, call) ->
+                    call.returned(redis.lrange(key, 0, -1).stream().map(String::strip).toList())));
   }
 
   @Override

@@ -84,10 +84,8 @@ final class RedisRegisters implements Generator {
   @Override
   public boolean finish(Caller caller) {
     return keys.all()
-        .allMatch(
-            key ->
-                proxies.insist(
-                    caller, "read", key, (redis, call) -> call.returned(redis.get(key))));
+        .allMatch(key ->
+            proxies.insist(caller, "read", key, (redis, call) -> call.returned(redis.get(key))));
   }
 
   @Override

@@ -38,7 +38,7 @@ final class Sales implements Generator {
                   .add(sold(item), 1, Bounds.atMost(STOCK))
                   .run();
           if (outcome.applied() || outcome.failedStep().orElseThrow() == 0) {
-            confirmed.computeIfAbsent(item, any -> ConcurrentHashMap.newKeySet()).add(order);
+            confirmed.computeIfAbsent(item, _ -> ConcurrentHashMap.newKeySet()).add(order);
           }
           call.swapped(outcome.applied());
         });

@@ -86,7 +86,7 @@ public final class Traffic implements AutoCloseable {
   /** Whether each client can write and read in every shard, and reach the placement driver, now. */
   public boolean isServed() {
     Map<String, String> probes =
-        IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, i -> ""));
+        IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, _ -> ""));
     try {
       for (Cairn client : clients) {
         Namespace<String, String> data = client.namespace(NamespaceInfo.DEFAULT);

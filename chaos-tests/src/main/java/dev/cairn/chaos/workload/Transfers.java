@@ -24,7 +24,7 @@ final class Transfers implements Generator {
           .putAll(
               IntStream.range(0, ACCOUNTS)
                   .boxed()
-                  .collect(toMap(Object::toString, any -> Long.toString(OPENING))));
+                  .collect(toMap(Object::toString, _ -> Long.toString(OPENING))));
     }
   }
 

@@ -107,11 +107,10 @@ class LinearizabilityTest {
         || left.stream()
             .filter(
                 next -> left.stream().noneMatch(other -> other.precedes(next)) && fits(next, state))
-            .anyMatch(
-                next ->
-                    hasOrder(
-                        left.stream().filter(other -> !other.equals(next)).toList(),
-                        after(next.call(), state)));
+            .anyMatch(next ->
+                hasOrder(
+                    left.stream().filter(other -> !other.equals(next)).toList(),
+                    after(next.call(), state)));
   }
 
   private static boolean fits(Operation operation, String state) {

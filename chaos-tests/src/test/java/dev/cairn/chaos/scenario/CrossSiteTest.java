@@ -148,9 +148,8 @@ class CrossSiteTest {
     assertThat(
             units.admin(0).stranded().stream()
                 .filter(shelf -> shelf.deletes().get(Text.bytes("{b}gone")).isPresent())
-                .map(
-                    shelf ->
-                        Text.of(shelf.keys().get(Text.bytes("{b}twice")).orElseThrow().value())))
+                .map(shelf ->
+                    Text.of(shelf.keys().get(Text.bytes("{b}twice")).orElseThrow().value())))
         .containsExactly("first", "second");
   }
 
@@ -181,6 +180,6 @@ class CrossSiteTest {
   }
 
   private static void write(Namespace<String, String> data, String value) {
-    data.putAll(IntStream.range(0, 500).boxed().collect(toMap(i -> "mixed" + i, i -> value)));
+    data.putAll(IntStream.range(0, 500).boxed().collect(toMap(i -> "mixed" + i, _ -> value)));
   }
 }

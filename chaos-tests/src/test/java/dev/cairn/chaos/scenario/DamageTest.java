@@ -35,7 +35,7 @@ class DamageTest {
       Map<String, String> entries =
           IntStream.range(0, 2_000)
               .boxed()
-              .collect(toMap(i -> "key" + i, i -> new BigInteger(800, random).toString(36)));
+              .collect(toMap(i -> "key" + i, _ -> new BigInteger(800, random).toString(36)));
       bed.client().namespace("default").putAll(entries);
       assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
       bed.stop(2);

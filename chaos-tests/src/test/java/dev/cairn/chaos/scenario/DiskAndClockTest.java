@@ -34,11 +34,10 @@ class DiskAndClockTest extends Scenarios {
     bed.relay().liftAll();
     bed.relay()
         .impose(
-            Rule.stall(
-                frame ->
-                    frame.to() == follower
-                        && frame.bytes().length > 1_000_000
-                        && pieces.incrementAndGet() > 1));
+            Rule.stall(frame ->
+                frame.to() == follower
+                    && frame.bytes().length > 1_000_000
+                    && pieces.incrementAndGet() > 1));
     await().atMost(PATIENCE).until(() -> pieces.get() > 1);
     bed.kill(List.of(follower));
     bed.losePower(follower, random);
@@ -72,11 +71,10 @@ class DiskAndClockTest extends Scenarios {
     bed.machine(follower).leaveFree(0);
     await()
         .atMost(PATIENCE)
-        .until(
-            () -> {
-              outrunTheLog(5);
-              return !bed.cluster().isRunning(follower);
-            });
+        .until(() -> {
+          outrunTheLog(5);
+          return !bed.cluster().isRunning(follower);
+        });
     bed.start(follower);
 
     assertThat(bed.cluster().onExit(follower).join()).isEqualTo(1);

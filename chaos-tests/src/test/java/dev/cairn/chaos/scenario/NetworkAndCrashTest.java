@@ -45,7 +45,7 @@ class NetworkAndCrashTest extends Scenarios {
         CompletableFuture.supplyAsync(
             () ->
                 Stream.generate(() -> data.counter("total").add(1))
-                        .takeWhile(count -> !stopped.get())
+                        .takeWhile(_ -> !stopped.get())
                         .count()
                     + 1,
             task -> new Thread(task).start());
@@ -73,7 +73,7 @@ class NetworkAndCrashTest extends Scenarios {
       bed.pause(leader);
       data.put("frozen", "new");
       List<CompletableFuture<Reply>> queued =
-          IntStream.range(0, 100).mapToObj(i -> direct.call(Reads.METHOD, read, 30_000)).toList();
+          IntStream.range(0, 100).mapToObj(_ -> direct.call(Reads.METHOD, read, 30_000)).toList();
       bed.heal();
 
       assertThat(queued)
@@ -97,16 +97,15 @@ class NetworkAndCrashTest extends Scenarios {
       await()
           .atMost(PATIENCE)
           .pollInterval(Duration.ofMillis(2))
-          .until(
-              () -> {
-                for (Link link : links) {
-                  if (link.call(Reads.METHOD, read, 5_000).handle((reply, error) -> reply).join()
-                      instanceof Reply.Served answer) {
-                    served.add(answer);
-                  }
-                }
-                return served.size() >= 20;
-              });
+          .until(() -> {
+            for (Link link : links) {
+              if (link.call(Reads.METHOD, read, 5_000).handle((reply, _) -> reply).join()
+                  instanceof Reply.Served answer) {
+                served.add(answer);
+              }
+            }
+            return served.size() >= 20;
+          });
       assertThat(served).allMatch(answer -> answer.results().get(0) instanceof Result.Found);
     }
   }
@@ -136,14 +135,12 @@ class NetworkAndCrashTest extends Scenarios {
     AtomicBoolean dropped = new AtomicBoolean();
     bed.relay()
         .impose(
-            Rule.drop(
-                frame -> {
-                  armed.compareAndSet(false, frame.calls(Writes.METHOD));
-                  boolean reply =
-                      armed.get() && frame.from() == leader && frame.to() == Frame.CLIENT;
-                  dropped.compareAndSet(false, reply);
-                  return reply;
-                }));
+            Rule.drop(frame -> {
+              armed.compareAndSet(false, frame.calls(Writes.METHOD));
+              boolean reply = armed.get() && frame.from() == leader && frame.to() == Frame.CLIENT;
+              dropped.compareAndSet(false, reply);
+              return reply;
+            }));
 
     CompletableFuture<Count> result = counter.addAsync(1, Bounds.none());
     await().untilTrue(dropped);
@@ -164,17 +161,14 @@ class NetworkAndCrashTest extends Scenarios {
       long now = System.currentTimeMillis();
       List<CompletableFuture<Fault>> flood =
           IntStream.range(0, 14)
-              .mapToObj(
-                  client ->
-                      direct.call(
-                          Writes.METHOD,
-                          new Writes(1, 1, client, new long[1], List.of(large), now, now, 0),
-                          30_000))
-              .map(
-                  call ->
-                      call.handle(
-                          (reply, error) ->
-                              error == null ? null : CallException.from(error).fault()))
+              .mapToObj(client ->
+                  direct.call(
+                      Writes.METHOD,
+                      new Writes(1, 1, client, new long[1], List.of(large), now, now, 0),
+                      30_000))
+              .map(call ->
+                  call.handle(
+                      (_, error) -> error == null ? null : CallException.from(error).fault()))
               .toList();
       await()
           .atMost(PATIENCE)

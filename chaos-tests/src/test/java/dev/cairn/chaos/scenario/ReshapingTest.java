@@ -101,11 +101,10 @@ class ReshapingTest {
     AtomicBoolean sent = new AtomicBoolean();
     bed.relay()
         .impose(
-            Rule.stall(
-                frame -> {
-                  sent.compareAndSet(false, frame.from() == leader && carriesSplit(frame));
-                  return sent.get() && frame.isBetweenNodes() && frame.to() == leader;
-                }));
+            Rule.stall(frame -> {
+              sent.compareAndSet(false, frame.from() == leader && carriesSplit(frame));
+              return sent.get() && frame.isBetweenNodes() && frame.to() == leader;
+            }));
     try (Network network = new Network("reader", 1)) {
       Link direct = new Link(network, bed.cluster().address(leader), Hello.anonymous());
       Reads byOldRoute = new Reads(parent.id(), 1, List.of(Read.Get.of("frozen".getBytes(UTF_8))));
@@ -119,7 +118,7 @@ class ReshapingTest {
       data.put("frozen", "new");
       List<CompletableFuture<Reply>> queued =
           IntStream.range(0, 100)
-              .mapToObj(i -> direct.call(Reads.METHOD, byOldRoute, 30_000))
+              .mapToObj(_ -> direct.call(Reads.METHOD, byOldRoute, 30_000))
               .toList();
       bed.heal();
 
@@ -144,11 +143,10 @@ class ReshapingTest {
               ISO_8859_1);
       bed.relay()
           .impose(
-              Rule.drop(
-                  frame ->
-                      frame.to() == Frame.CLIENT
-                          && new String(frame.bytes(), ISO_8859_1).contains(firstResult)
-                          && attempts.incrementAndGet() > 0));
+              Rule.drop(frame ->
+                  frame.to() == Frame.CLIENT
+                      && new String(frame.bytes(), ISO_8859_1).contains(firstResult)
+                      && attempts.incrementAndGet() > 0));
       CompletableFuture<Count> result = counter.addAsync(1, Bounds.none());
       await().until(() -> attempts.get() > 0);
 
@@ -177,14 +175,13 @@ class ReshapingTest {
     keys.forEach(this::split);
     moveOff(keys.get(0), sleeper);
     await()
-        .until(
-            () ->
-                NANOSECONDS.toSeconds(System.nanoTime() - killedNanos)
-                    >= 3); // Until then the log is held for it.
+        .until(() ->
+            NANOSECONDS.toSeconds(System.nanoTime() - killedNanos)
+                >= 3); // Until then the log is held for it.
     Map<String, String> written =
         IntStream.range(0, 200)
             .boxed()
-            .collect(toMap(i -> (i < 20 ? keys.get(i % 2) : "") + i, i -> "x".repeat(20_000)));
+            .collect(toMap(i -> (i < 20 ? keys.get(i % 2) : "") + i, _ -> "x".repeat(20_000)));
     written.forEach(data::put);
     bed.heal();
 

@@ -95,10 +95,9 @@ abstract class Scenarios {
     assertThat(Audit.of(bed, ClusterStatus::healthy)).isEmpty();
     bed.relay()
         .impose(
-            Rule.reset(
-                frame ->
-                    frame.from() != node
-                        && (frame.calls(Envelope.VOTE) || frame.calls(Envelope.APPEND))));
+            Rule.reset(frame ->
+                frame.from() != node
+                    && (frame.calls(Envelope.VOTE) || frame.calls(Envelope.APPEND))));
     await().atMost(PATIENCE).until(() -> bed.leaders().get(0) == node);
     bed.relay().liftAll();
   }

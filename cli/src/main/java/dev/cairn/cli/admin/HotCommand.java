@@ -49,16 +49,15 @@ public final class HotCommand implements Runnable {
   private static Table table(List<HotKey> keys) {
     Table table =
         new Table("NAMESPACE", "READS/S", "WRITES/S", "BYTES/S", "LEADER", "SERVED-BY", "KEY");
-    keys.forEach(
-        key ->
-            table.add(
-                key.namespace(),
-                key.reads(),
-                key.writes(),
-                Text.size(key.bytes()),
-                key.leader(),
-                Text.list(servers(key)),
-                Text.of(key.key())));
+    keys.forEach(key ->
+        table.add(
+            key.namespace(),
+            key.reads(),
+            key.writes(),
+            Text.size(key.bytes()),
+            key.leader(),
+            Text.list(servers(key)),
+            Text.of(key.key())));
     return table;
   }
 

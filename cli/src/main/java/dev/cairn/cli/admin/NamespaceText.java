@@ -71,7 +71,7 @@ public record NamespaceText(Table table, Json json) {
         shown(info, NamespaceSetting.MAX_BYTES, Units::formatBytes),
         shown(info, NamespaceSetting.CHANGES, NamespaceText::duration),
         shown(info, NamespaceSetting.MAX_STALENESS, NamespaceText::duration),
-        shown(info, NamespaceSetting.LOCAL_CACHE, on -> "on"),
+        shown(info, NamespaceSetting.LOCAL_CACHE, _ -> "on"),
         requireNonNullElse(tiedTo, ""),
         info.incoming() != 0 ? "restoring" : info.isReadOnly() ? "refused" : "allowed");
   }

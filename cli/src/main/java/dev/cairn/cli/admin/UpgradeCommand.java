@@ -37,11 +37,10 @@ public final class UpgradeCommand implements Runnable {
               .with(
                   "nodes",
                   status.nodes().stream()
-                      .map(
-                          node ->
-                              new Json()
-                                  .with("id", node.info().id())
-                                  .with("supports", node.up() ? node.level() : null))
+                      .map(node ->
+                          new Json()
+                              .with("id", node.info().id())
+                              .with("supports", node.up() ? node.level() : null))
                       .toList()));
       return;
     }
@@ -50,10 +49,8 @@ public final class UpgradeCommand implements Runnable {
       Table table = new Table("NODE", "ADDRESS", "SUPPORTS");
       status
           .nodes()
-          .forEach(
-              node ->
-                  table.add(
-                      node.info().id(), node.info().address(), node.up() ? node.level() : "?"));
+          .forEach(node ->
+              table.add(node.info().id(), node.info().address(), node.up() ? node.level() : "?"));
       table.print(terminal);
     }
   }

@@ -19,11 +19,10 @@ record Verdict(List<Verification> shards) {
       String result = shard.agree() ? "same" : "DIFFERENT";
       shard
           .digests()
-          .forEach(
-              (node, digest) -> {
-                String digits = digest.sha256().substring(0, SHOWN_DIGITS);
-                table.add(shard.shard(), shard.index(), node, digest.keys(), digits, result);
-              });
+          .forEach((node, digest) -> {
+            String digits = digest.sha256().substring(0, SHOWN_DIGITS);
+            table.add(shard.shard(), shard.index(), node, digest.keys(), digits, result);
+          });
       for (int node : shard.unanswered()) {
         table.add(shard.shard(), shard.index(), node, "", "", "no answer");
       }
@@ -41,13 +40,12 @@ record Verdict(List<Verification> shards) {
     List<Json> replicas = new ArrayList<>();
     shard
         .digests()
-        .forEach(
-            (node, digest) ->
-                replicas.add(
-                    new Json()
-                        .with("node", node)
-                        .with("keys", digest.keys())
-                        .with("sha256", digest.sha256())));
+        .forEach((node, digest) ->
+            replicas.add(
+                new Json()
+                    .with("node", node)
+                    .with("keys", digest.keys())
+                    .with("sha256", digest.sha256())));
     return new Json()
         .with("id", shard.shard())
         .with("index", shard.index())

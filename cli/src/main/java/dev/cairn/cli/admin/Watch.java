@@ -55,7 +55,7 @@ public final class Watch {
       Runnable check,
       String state,
       Predicate<ClusterStatus> reached) {
-    return new Watch(connect, timeout, false, status -> check.run()).until(state, reached);
+    return new Watch(connect, timeout, false, _ -> check.run()).until(state, reached);
   }
 
   /**

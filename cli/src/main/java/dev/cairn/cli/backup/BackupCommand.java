@@ -71,7 +71,7 @@ public final class BackupCommand implements Callable<Void> {
     }
     manifest.writeTo(directory);
     long keys = parts.stream().mapToLong(Part::keys).sum();
-    long bytes = manifest.bytes(any -> true);
+    long bytes = manifest.bytes(_ -> true);
     terminal.println(
         options.json()
             ? new Json().with("keys", keys).with("bytes", bytes).with("shards", points.size())

@@ -60,24 +60,20 @@ final class Restoration {
         > Limits.MAX_NAMESPACES) {
       throw refusal("the cluster would pass its limit of " + Limits.MAX_NAMESPACES + " namespaces");
     }
-    chosen.forEach(
-        (name, saved) ->
-            target
-                .namespace(name)
-                .ifPresent(
-                    there -> {
-                      if (there.cache() != saved.cache() || there.link() != null) {
-                        throw refusal(
-                            "namespace '"
-                                + name
-                                + "' is linked or has another engine; unlink or drop it, or use --namespace and --as");
-                      } else if (!admin.namespace(name).isEmpty()) {
-                        throw refusal(
-                            "namespace '"
-                                + name
-                                + "' is not empty; clear it, or use --namespace and --as");
-                      }
-                    }));
+    chosen.forEach((name, saved) ->
+        target
+            .namespace(name)
+            .ifPresent(there -> {
+              if (there.cache() != saved.cache() || there.link() != null) {
+                throw refusal(
+                    "namespace '"
+                        + name
+                        + "' is linked or has another engine; unlink or drop it, or use --namespace and --as");
+              } else if (!admin.namespace(name).isEmpty()) {
+                throw refusal(
+                    "namespace '" + name + "' is not empty; clear it, or use --namespace and --as");
+              }
+            }));
   }
 
   /** Restores the parts and, if it is {@code whole}, the users and the cluster's settings. */
@@ -117,19 +113,16 @@ final class Restoration {
       CompletableFuture<Void> failed = new CompletableFuture<>();
       CompletableFuture<?>[] loads =
           parts.stream()
-              .map(
-                  part ->
-                      CompletableFuture.runAsync(
-                              () ->
-                                  part.read(
-                                      directory,
-                                      requireNonNull(restores.get(part.namespace()))::load,
-                                      progress),
-                              loaders)
-                          .whenComplete(
-                              (done, error) ->
-                                  Optional.ofNullable(error)
-                                      .ifPresent(failed::completeExceptionally)))
+              .map(part ->
+                  CompletableFuture.runAsync(
+                          () ->
+                              part.read(
+                                  directory,
+                                  requireNonNull(restores.get(part.namespace()))::load,
+                                  progress),
+                          loaders)
+                      .whenComplete((_, error) ->
+                          Optional.ofNullable(error).ifPresent(failed::completeExceptionally)))
               .toArray(CompletableFuture<?>[]::new);
       CompletableFuture.anyOf(failed, CompletableFuture.allOf(loads)).join();
     } finally {

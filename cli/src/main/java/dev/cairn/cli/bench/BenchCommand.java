@@ -95,29 +95,27 @@ public final class BenchCommand implements Callable<Exit> {
   }
 
   private void printJson(Map<String, Measurement> results) {
-    results.forEach(
-        (workload, result) ->
-            terminal.println(
-                new Json()
-                    .with("workload", workload)
-                    .with("operations", result.operations())
-                    .with("opsPerSecond", result.opsPerSecond())
-                    .with("p50Micros", result.p50Micros())
-                    .with("p99Micros", result.p99Micros())
-                    .with("errors", result.errors())));
+    results.forEach((workload, result) ->
+        terminal.println(
+            new Json()
+                .with("workload", workload)
+                .with("operations", result.operations())
+                .with("opsPerSecond", result.opsPerSecond())
+                .with("p50Micros", result.p50Micros())
+                .with("p99Micros", result.p99Micros())
+                .with("errors", result.errors())));
   }
 
   private void printTable(Map<String, Measurement> results) {
     Table table = new Table("WORKLOAD", "OPERATIONS", "OPS/S", "P50 MS", "P99 MS", "ERRORS");
-    results.forEach(
-        (workload, result) ->
-            table.add(
-                workload,
-                Figures.whole((double) result.operations()),
-                Figures.whole(result.opsPerSecond()),
-                Figures.millis(result.p50Micros()),
-                Figures.millis(result.p99Micros()),
-                result.errors()));
+    results.forEach((workload, result) ->
+        table.add(
+            workload,
+            Figures.whole((double) result.operations()),
+            Figures.whole(result.opsPerSecond()),
+            Figures.millis(result.p50Micros()),
+            Figures.millis(result.p99Micros()),
+            result.errors()));
     table.print(terminal);
   }
 

@@ -6,6 +6,7 @@ import dev.cairn.client.AsyncNamespace;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Codec;
 import dev.cairn.client.NamespaceOptions;
+import dev.cairn.protocol.unit.Answer;
 
 /** Cairn through its asynchronous client, in a namespace that is kept for benchmarks. */
 @SuppressWarnings("FutureReturnValueIgnored") // Failures go to the answer.
@@ -36,15 +37,13 @@ public final class CairnStore implements Store {
   public void get(byte[] key, Answer answer) {
     namespace
         .get(key)
-        .whenComplete(
-            (found, error) ->
-                answer.accept(
-                    error == null && found.isPresent() ? found.get().value() : null, error));
+        .whenComplete((found, error) ->
+            answer.accept(error == null && found.isPresent() ? found.get().value() : null, error));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Answer answer) {
-    namespace.put(key, value).whenComplete((version, error) -> answer.accept(null, error));
+    namespace.put(key, value).whenComplete((_, error) -> answer.accept(null, error));
   }
 
   @Override

@@ -28,7 +28,7 @@ public final class Driver {
     ClosedLoop loop = new ClosedLoop(store, dataset, 0);
     AtomicInteger next = new AtomicInteger();
     ClosedLoop.Script script =
-        (nowNanos, random) -> {
+        (_, _) -> {
           int key = next.getAndIncrement();
           return key < dataset.keys() && !loop.hasFailed() ? key : ClosedLoop.DONE;
         };
@@ -77,6 +77,6 @@ public final class Driver {
     return loop.run(
         workload.inFlight(),
         (nowNanos, random) -> nowNanos - endNanos < 0 ? popularity.pick(random) : ClosedLoop.DONE,
-        answered -> tick.run());
+        _ -> tick.run());
   }
 }

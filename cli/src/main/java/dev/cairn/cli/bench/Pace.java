@@ -13,17 +13,16 @@ public final class Pace implements AutoCloseable {
 
   public Pace(long perSecond, LongConsumer call) {
     thread =
-        new Thread(
-            () -> {
-              long startNanos = System.nanoTime();
-              for (long made = 0; !stopped; LockSupport.parkNanos(MILLISECONDS.toNanos(1))) {
-                for (long due = (System.nanoTime() - startNanos) * perSecond / SECONDS.toNanos(1);
-                    made < due && !stopped;
-                    made++) {
-                  call.accept(made);
-                }
-              }
-            });
+        new Thread(() -> {
+          long startNanos = System.nanoTime();
+          for (long made = 0; !stopped; LockSupport.parkNanos(MILLISECONDS.toNanos(1))) {
+            for (long due = (System.nanoTime() - startNanos) * perSecond / SECONDS.toNanos(1);
+                made < due && !stopped;
+                made++) {
+              call.accept(made);
+            }
+          }
+        });
     thread.start();
   }
 

@@ -43,13 +43,12 @@ final class Exchange extends SimpleChannelInboundHandler<HttpRequest> {
               HttpUtil.setKeepAlive(response, keepAlive);
               context
                   .writeAndFlush(response)
-                  .addListener(
-                      written -> {
-                        answering = false;
-                        if (!keepAlive) {
-                          context.close();
-                        }
-                      });
+                  .addListener(_ -> {
+                    answering = false;
+                    if (!keepAlive) {
+                      context.close();
+                    }
+                  });
             },
             context.executor());
   }

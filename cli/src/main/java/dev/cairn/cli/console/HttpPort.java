@@ -103,7 +103,7 @@ public final class HttpPort implements AutoCloseable {
     @Override
     protected void initChannel(Channel channel) {
       if (channels.size() >= MAX_CONNECTIONS) {
-        var unused = channel.close();
+        var _ = channel.close();
       } else {
         channels.add(channel);
         network.secure(channel);
@@ -143,13 +143,12 @@ public final class HttpPort implements AutoCloseable {
     return guard
         .identify(Subject.behind(channel), credentials(request))
         .thenApplyAsync(caller -> show(running, caller, path), workers)
-        .exceptionally(
-            error -> {
-              CallException failure = CallException.from(error);
-              return failure.fault() == Fault.DENIED
-                  ? Page.text(HttpResponseStatus.UNAUTHORIZED, failure.getMessage())
-                  : Page.text(HttpResponseStatus.SERVICE_UNAVAILABLE, failure.getMessage());
-            });
+        .exceptionally(error -> {
+          CallException failure = CallException.from(error);
+          return failure.fault() == Fault.DENIED
+              ? Page.text(HttpResponseStatus.UNAUTHORIZED, failure.getMessage())
+              : Page.text(HttpResponseStatus.SERVICE_UNAVAILABLE, failure.getMessage());
+        });
   }
 
   private Page show(@Nullable Site running, Principal caller, String path) {

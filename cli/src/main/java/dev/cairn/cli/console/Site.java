@@ -128,22 +128,17 @@ final class Site implements AutoCloseable {
   private Json traffic() {
     List<CompletableFuture<Optional<Json>>> asked =
         node.map().get().presentNodes().stream()
-            .map(
-                other ->
-                    node.peers()
-                        .call(other.id(), Operations.Totals.METHOD, Method.NONE, TOTALS_MILLIS)
-                        .handle(
-                            (totals, error) ->
-                                Optional.ofNullable(totals)
-                                    .map(
-                                        given ->
-                                            new Json()
-                                                .with("id", other.id())
-                                                .with(
-                                                    "millis",
-                                                    NANOSECONDS.toMillis(System.nanoTime()))
-                                                .with("reads", list(given.reads()))
-                                                .with("writes", list(given.writes())))))
+            .map(other ->
+                node.peers()
+                    .call(other.id(), Operations.Totals.METHOD, Method.NONE, TOTALS_MILLIS)
+                    .handle((totals, _) ->
+                        Optional.ofNullable(totals)
+                            .map(given ->
+                                new Json()
+                                    .with("id", other.id())
+                                    .with("millis", NANOSECONDS.toMillis(System.nanoTime()))
+                                    .with("reads", list(given.reads()))
+                                    .with("writes", list(given.writes())))))
             .toList();
     return new Json()
         .with("bounds", Timings.BOUNDS.subList(0, Timings.BOUNDS.size() - 1))

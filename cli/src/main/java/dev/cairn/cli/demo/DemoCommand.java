@@ -71,13 +71,12 @@ public final class DemoCommand implements Callable<Void> {
         dir == null ? Files.createTempDirectory("cairn-demo-") : Files.createDirectories(dir);
     List<LocalCluster> clusters =
         IntStream.range(0, units)
-            .mapToObj(
-                unit ->
-                    LocalCluster.in(unit == 0 ? home : home.resolve("unit-" + unit))
-                        .ports(
-                            ports.subList(unit * nodes, (unit + 1) * nodes),
-                            respPorts.subList(unit * nodes, (unit + 1) * nodes))
-                        .build())
+            .mapToObj(unit ->
+                LocalCluster.in(unit == 0 ? home : home.resolve("unit-" + unit))
+                    .ports(
+                        ports.subList(unit * nodes, (unit + 1) * nodes),
+                        respPorts.subList(unit * nodes, (unit + 1) * nodes))
+                    .build())
             .toList();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(clusters, home), "cairn-stop"));
     try {
@@ -108,15 +107,14 @@ public final class DemoCommand implements Callable<Void> {
   }
 
   private void watch(LocalCluster cluster, int node, Guide guide) {
-    var unused =
+    var _ =
         cluster
             .onExit(node)
-            .thenRun(
-                () -> {
-                  if (!stopping) {
-                    guide.nodeEnded(cluster, node);
-                  }
-                });
+            .thenRun(() -> {
+              if (!stopping) {
+                guide.nodeEnded(cluster, node);
+              }
+            });
   }
 
   private List<Integer> ports(int offset) {

@@ -28,7 +28,7 @@ public final class Jvm {
       String classPath, List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+        .filter(option -> option.startsWith("-XX:AOTCache="))
         .forEach(command::add);
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);

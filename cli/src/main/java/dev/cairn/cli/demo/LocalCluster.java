@@ -234,7 +234,7 @@ public final class LocalCluster implements AutoCloseable {
     return process
         .onExit()
         .orTimeout(STOP_SECONDS, SECONDS)
-        .exceptionallyCompose(late -> process.destroyForcibly().onExit());
+        .exceptionallyCompose(_ -> process.destroyForcibly().onExit());
   }
 
   private synchronized void checkAlive() {
@@ -250,7 +250,7 @@ public final class LocalCluster implements AutoCloseable {
     try {
       return new String(Files.readAllBytes(logFile(node)), UTF_8)
           .lines()
-          .reduce("it printed nothing", (earlier, later) -> later)
+          .reduce("it printed nothing", (_, later) -> later)
           .replaceFirst("^cairn: ", "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -269,7 +269,7 @@ public final class LocalCluster implements AutoCloseable {
     private List<Address> advertised = List.of();
     private String classPath = Jvm.CLASS_PATH;
     private @Nullable Path certs;
-    private IntFunction<Map<String, String>> environment = node -> Map.of();
+    private IntFunction<Map<String, String>> environment = _ -> Map.of();
 
     private Builder(Path directory) {
       this.directory = directory;

@@ -27,17 +27,16 @@ public final class Rehearsal {
             false,
             false);
     new DefaultThreadFactory("node", true)
-        .newThread(
-            () ->
-                Main.run(
-                    terminal,
-                    "server",
-                    "--data-dir",
-                    args[0],
-                    "--listen",
-                    addresses.get(0),
-                    "--resp",
-                    addresses.get(1)))
+        .newThread(() ->
+            Main.run(
+                terminal,
+                "server",
+                "--data-dir",
+                args[0],
+                "--listen",
+                addresses.get(0),
+                "--resp",
+                addresses.get(1)))
         .start();
     boolean served =
         Stream.of(

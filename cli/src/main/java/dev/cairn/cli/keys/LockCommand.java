@@ -57,19 +57,17 @@ public final class LockCommand extends KeysCommand {
   void runOn(Namespace<byte[], byte[]> keys) {
     try (Lease lease =
         keys.tryLock(Text.bytes(key), ttl, wait)
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        Exit.CONDITION_NOT_MET, "another holds the lock " + Text.quoted(key)))) {
+            .orElseThrow(() ->
+                new Failure(
+                    Exit.CONDITION_NOT_MET, "another holds the lock " + Text.quoted(key)))) {
       ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
       builder.environment().put("CAIRN_FENCING_TOKEN", Long.toString(lease.fencingToken()));
       Process process = builder.start();
       Thread onSignal =
-          new Thread(
-              () -> {
-                end(process);
-                lease.close();
-              });
+          new Thread(() -> {
+            end(process);
+            lease.close();
+          });
       Runtime.getRuntime().addShutdownHook(onSignal);
       CompletableFuture.anyOf(process.onExit(), lease.lost()).join();
       if (!lease.isHeld()) {

@@ -39,13 +39,12 @@ public final class ScanCommand extends KeysCommand {
   private Stream<Runnable> lines(Page<byte[], byte[]> page) {
     return Stream.concat(
         page.entries().stream()
-            .map(
-                found ->
-                    () ->
-                        printRow(
-                            new Json().withBytes("key", found.getKey()),
-                            found.getKey(),
-                            found.getValue())),
+            .map(found ->
+                () ->
+                    printRow(
+                        new Json().withBytes("key", found.getKey()),
+                        found.getKey(),
+                        found.getValue())),
         page.parents().stream().map(parent -> () -> show(parent)));
   }
 

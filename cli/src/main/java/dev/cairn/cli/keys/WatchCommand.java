@@ -58,11 +58,10 @@ public final class WatchCommand extends KeysCommand {
         Change<byte[], byte[]> change =
             watch
                 .poll(Duration.ZERO)
-                .orElseGet(
-                    () -> {
-                      terminal.flush();
-                      return watch.take();
-                    });
+                .orElseGet(() -> {
+                  terminal.flush();
+                  return watch.take();
+                });
         terminal.println(describe(change).with("cursor", watch.cursor()));
       }
     }

@@ -77,15 +77,11 @@ public final class Metrics {
     Map<Labels, Timings> series = new HashMap<>();
     operations
         .series()
-        .forEach(
-            (each, timings) ->
-                series.put(
-                    Labels.of(
-                        "namespace",
-                        operations.nameOf(each.namespace()),
-                        "command",
-                        each.command()),
-                    timings));
+        .forEach((each, timings) ->
+            series.put(
+                Labels.of(
+                    "namespace", operations.nameOf(each.namespace()), "command", each.command()),
+                timings));
     histogram(
         "operation_seconds",
         "Operations served here, by the time from their arrival to their result.",
@@ -109,7 +105,7 @@ public final class Metrics {
             "namespace",
             node.services().call(HotKey.Led.METHOD, Method.NONE).join().keys(),
             HotKey::namespace,
-            key -> 1));
+            _ -> 1));
   }
 
   private void raft() {
@@ -165,11 +161,7 @@ public final class Metrics {
   private void cluster() {
     ClusterMap map = node.map().get();
     Map<Labels, Double> kinds =
-        by(
-            "kind",
-            map.operations(),
-            operation -> kind(operation.action().getClass()),
-            operation -> 1);
+        by("kind", map.operations(), operation -> kind(operation.action().getClass()), _ -> 1);
     Stream.of(Operation.Action.class.getPermittedSubclasses())
         .forEach(kind -> kinds.putIfAbsent(Labels.of("kind", kind(kind)), 0.0));
     gauge(
@@ -209,39 +201,33 @@ public final class Metrics {
 
   private void gauge(String name, String help, Map<Labels, Double> values) {
     GaugeSnapshot.Builder metric = GaugeSnapshot.builder().name("cairn_" + name).help(help);
-    values.forEach(
-        (labels, value) ->
-            metric.dataPoint(
-                GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                    .labels(labels)
-                    .value(value)
-                    .build()));
+    values.forEach((labels, value) ->
+        metric.dataPoint(
+            GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value(value).build()));
     gathered.add(metric.build());
   }
 
   private void counter(String name, String help, Map<Labels, Double> values) {
     CounterSnapshot.Builder metric = CounterSnapshot.builder().name("cairn_" + name).help(help);
-    values.forEach(
-        (labels, value) ->
-            metric.dataPoint(
-                CounterSnapshot.CounterDataPointSnapshot.builder()
-                    .labels(labels)
-                    .value(value)
-                    .build()));
+    values.forEach((labels, value) ->
+        metric.dataPoint(
+            CounterSnapshot.CounterDataPointSnapshot.builder()
+                .labels(labels)
+                .value(value)
+                .build()));
     gathered.add(metric.build());
   }
 
   private void histogram(String name, String help, Map<Labels, Timings> values) {
     double[] bounds = Timings.BOUNDS.stream().mapToDouble(bound -> bound).toArray();
     HistogramSnapshot.Builder metric = HistogramSnapshot.builder().name("cairn_" + name).help(help);
-    values.forEach(
-        (labels, timings) ->
-            metric.dataPoint(
-                HistogramSnapshot.HistogramDataPointSnapshot.builder()
-                    .labels(labels)
-                    .classicHistogramBuckets(ClassicHistogramBuckets.of(bounds, timings.counts()))
-                    .sum(timings.totalSeconds())
-                    .build()));
+    values.forEach((labels, timings) ->
+        metric.dataPoint(
+            HistogramSnapshot.HistogramDataPointSnapshot.builder()
+                .labels(labels)
+                .classicHistogramBuckets(ClassicHistogramBuckets.of(bounds, timings.counts()))
+                .sum(timings.totalSeconds())
+                .build()));
     gathered.add(metric.build());
   }
 
@@ -249,12 +235,9 @@ public final class Metrics {
   private static <T> Map<Labels, Double> by(
       String label, List<T> items, Function<T, String> naming, ToLongFunction<T> value) {
     Map<Labels, Double> sums = new HashMap<>();
-    items.forEach(
-        item ->
-            sums.merge(
-                Labels.of(label, naming.apply(item)),
-                (double) value.applyAsLong(item),
-                Double::sum));
+    items.forEach(item ->
+        sums.merge(
+            Labels.of(label, naming.apply(item)), (double) value.applyAsLong(item), Double::sum));
     return sums;
   }
 

@@ -86,17 +86,16 @@ public final class Operations {
         handler -> batch -> timed(batch.namespace(), batch.commands(), handler, batch));
 
     services.register(
-        Totals.METHOD, none -> completedFuture(new Totals(reads.counts(), writes.counts())));
+        Totals.METHOD, _ -> completedFuture(new Totals(reads.counts(), writes.counts())));
   }
 
   /** Those of the namespaces that there still are. */
   Map<Series, Timings> series() {
     series
         .keySet()
-        .removeIf(
-            each ->
-                each.namespace != OTHER_NAMESPACES
-                    && !map.get().tenants().byId().containsKey(each.namespace));
+        .removeIf(each ->
+            each.namespace != OTHER_NAMESPACES
+                && !map.get().tenants().byId().containsKey(each.namespace));
     return series;
   }
 
@@ -133,17 +132,16 @@ public final class Operations {
     try {
       return handler
           .apply(request)
-          .whenComplete(
-              (reply, error) -> {
-                if (error != null) {
-                  fail(error);
-                } else if (reply instanceof Reply.Served served && !served.results().isEmpty()) {
-                  count(
-                      namespace,
-                      commands.subList(0, served.results().size()),
-                      System.nanoTime() - startNanos);
-                }
-              });
+          .whenComplete((reply, error) -> {
+            if (error != null) {
+              fail(error);
+            } else if (reply instanceof Reply.Served served && !served.results().isEmpty()) {
+              count(
+                  namespace,
+                  commands.subList(0, served.results().size()),
+                  System.nanoTime() - startNanos);
+            }
+          });
     } catch (CallException e) {
       fail(e);
       throw e;
@@ -151,7 +149,7 @@ public final class Operations {
   }
 
   private void fail(Throwable error) {
-    failures.computeIfAbsent(CallException.from(error).fault(), any -> new LongAdder()).increment();
+    failures.computeIfAbsent(CallException.from(error).fault(), _ -> new LongAdder()).increment();
   }
 
   /**
@@ -181,7 +179,7 @@ public final class Operations {
         ? known
         : series.computeIfAbsent(
             series.size() < MAX_SERIES ? wanted : new Series(OTHER_NAMESPACES, wanted.kind),
-            any -> new Timings());
+            _ -> new Timings());
   }
 
   /** Keys may be secrets, so it gives the slot. */
@@ -201,19 +199,16 @@ public final class Operations {
   }
 
   private static Object kindOf(Command command) {
-    if (command instanceof Read.Query query) {
-      return query.statement().verb();
-    } else if (command instanceof Write.Execute execute && execute.statements().size() == 1) {
-      return execute.statements().get(0).verb();
-    }
-    return command instanceof Read.Get || command instanceof Read.Shared
-        ? Verb.GET
-        : command instanceof Write.Append
-            ? Verb.APPEND
-            : command instanceof Write.Expire
-                ? Verb.EXPIRE
-                : command instanceof Write.Touch
-                    ? Verb.GETEX
-                    : command instanceof Read.Scan ? Verb.SCAN : command.getClass();
+    return switch (command) {
+      case Read.Get _, Read.Shared _ -> Verb.GET;
+      case Read.Query query -> query.statement().verb();
+      case Write.Execute execute when execute.statements().size() == 1 ->
+          execute.statements().getFirst().verb();
+      case Write.Append _ -> Verb.APPEND;
+      case Write.Expire _ -> Verb.EXPIRE;
+      case Write.Touch _ -> Verb.GETEX;
+      case Read.Scan _ -> Verb.SCAN;
+      default -> command.getClass();
+    };
   }
 }

@@ -36,7 +36,7 @@ record NodeFiles(Path root) {
   void create(Roster roster, int self) {
     ClusterMap map = roster.map();
     boolean founding = map.version() == ClusterMap.FIRST_VERSION;
-    new SharedLog(log(), true, fatal -> {}).close();
+    new SharedLog(log(), true, _ -> {}).close();
     Store.create(
         store(),
         map.shards().stream().filter(shard -> founding && shard.nodes().contains(self)).toList());

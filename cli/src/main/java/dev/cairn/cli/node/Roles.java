@@ -156,7 +156,7 @@ final class Roles implements AutoCloseable {
   private void stopThreads() {
     List.of(timer, steering, keeping).forEach(ExecutorService::shutdown);
     try {
-      var unused = keeping.awaitTermination(KEEPER_STOP_SECONDS, SECONDS);
+      var _ = keeping.awaitTermination(KEEPER_STOP_SECONDS, SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -165,14 +165,13 @@ final class Roles implements AutoCloseable {
   /** Work that is left undone at a stop is done at the next start. */
   private void keep(Runnable work) {
     try {
-      keeping.execute(
-          () -> {
-            try {
-              work.run();
-            } catch (RuntimeException | Error e) {
-              onFatal.accept(e);
-            }
-          });
+      keeping.execute(() -> {
+        try {
+          work.run();
+        } catch (RuntimeException | Error e) {
+          onFatal.accept(e);
+        }
+      });
     } catch (RejectedExecutionException stopping) {
       LOG.debug("The node is stopping, and starts no replica");
     }

@@ -56,9 +56,9 @@ public final class Survivor implements AutoCloseable {
         throw new IOException("the node in " + path + " has never been part of a cluster");
       }
       Rocks.loadLibrary(path);
-      SharedLog log = new SharedLog(files.log(), false, fatal -> {});
+      SharedLog log = new SharedLog(files.log(), false, _ -> {});
       closers.push(log::close);
-      Store store = new Store(files.store(), 0, fatal -> {});
+      Store store = new Store(files.store(), 0, _ -> {});
       closers.push(store::close);
       Survivor survivor = new Survivor(directory, log, store);
       closers.clear();

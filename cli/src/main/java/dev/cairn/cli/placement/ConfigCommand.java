@@ -29,11 +29,10 @@ public final class ConfigCommand {
     Json json = new Json();
     Table table = new Table("NAME", "VALUE", "MEANING");
     fetch(options)
-        .forEach(
-            (setting, value) -> {
-              json.with(Text.word(setting), SettingText.format(setting, value));
-              table.add(Text.word(setting), SettingText.format(setting, value), setting.meaning());
-            });
+        .forEach((setting, value) -> {
+          json.with(Text.word(setting), SettingText.format(setting, value));
+          table.add(Text.word(setting), SettingText.format(setting, value), setting.meaning());
+        });
     if (options.json()) {
       terminal.println(json);
     } else {

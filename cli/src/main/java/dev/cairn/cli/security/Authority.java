@@ -93,13 +93,12 @@ final class Authority {
     GeneralName[] names =
         Stream.of(host, "localhost", "127.0.0.1", "::1")
             .distinct()
-            .map(
-                name ->
-                    new GeneralName(
-                        NetUtil.createByteArrayFromIpAddressString(name) == null
-                            ? GeneralName.dNSName
-                            : GeneralName.iPAddress,
-                        name))
+            .map(name ->
+                new GeneralName(
+                    NetUtil.createByteArrayFromIpAddressString(name) == null
+                        ? GeneralName.dNSName
+                        : GeneralName.iPAddress,
+                    name))
             .toArray(GeneralName[]::new);
     return issue(
         host,

@@ -114,15 +114,14 @@ public final class UserCommand {
           users.list().stream()
               .filter(user -> user.name().equals(name) && !namespace.equals(UserAdmin.EVERYWHERE))
               .flatMap(user -> Stream.ofNullable(user.rights().get(UserAdmin.EVERYWHERE)))
-              .forEach(
-                  kept ->
-                      terminal.note(
-                          name
-                              + " still has "
-                              + Text.word(kept)
-                              + " on '*', which covers "
-                              + namespace
-                              + "."));
+              .forEach(kept ->
+                  terminal.note(
+                      name
+                          + " still has "
+                          + Text.word(kept)
+                          + " on '*', which covers "
+                          + namespace
+                          + "."));
           users.revoke(name, namespace);
         });
   }

@@ -36,27 +36,25 @@ final class Settings {
 
   Settings(Map<Setting, String> flags, Map<String, String> environment) {
     flags.forEach((setting, text) -> given.put(setting, new Given(text, setting.flag())));
-    environment.forEach(
-        (name, text) -> {
-          if (name.startsWith(Setting.VARIABLE_PREFIX) && !OTHER_VARIABLES.contains(name)) {
-            Setting setting = find(name, Setting::variable, "the environment");
-            given.putIfAbsent(setting, new Given(text, name));
-          }
-        });
+    environment.forEach((name, text) -> {
+      if (name.startsWith(Setting.VARIABLE_PREFIX) && !OTHER_VARIABLES.contains(name)) {
+        Setting setting = find(name, Setting::variable, "the environment");
+        given.putIfAbsent(setting, new Given(text, name));
+      }
+    });
     get(Setting.CONFIG, Path::of).ifPresent(this::addFile);
   }
 
   /** The setting's value, if it has one. A parser refuses by {@code IllegalArgumentException}. */
   <T> Optional<T> get(Setting setting, Function<String, T> parser) {
     return Optional.ofNullable(given.get(setting))
-        .map(
-            value -> {
-              try {
-                return parser.apply(value.text());
-              } catch (IllegalArgumentException e) {
-                throw new Failure(Exit.BAD_INPUT, value.origin() + ": " + e.getMessage());
-              }
-            });
+        .map(value -> {
+          try {
+            return parser.apply(value.text());
+          } catch (IllegalArgumentException e) {
+            throw new Failure(Exit.BAD_INPUT, value.origin() + ": " + e.getMessage());
+          }
+        });
   }
 
   private void addFile(Path file) {

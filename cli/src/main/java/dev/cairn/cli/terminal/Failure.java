@@ -23,24 +23,17 @@ public final class Failure extends RuntimeException {
 
   /** What the user is told about anything that a command throws. */
   public static Failure from(Throwable error) {
-    if (error instanceof Failure failure) {
-      return failure;
-    }
-    if (error instanceof CairnException refusal) {
-      return from(refusal);
-    }
-    if ((error instanceof CompletionException || error instanceof UncheckedIOException)
-        && error.getCause() != null) {
-      return from(error.getCause());
-    }
-    if (error instanceof IllegalArgumentException) {
-      return new Failure(Exit.BAD_INPUT, messageOf(error));
-    }
-    if (error instanceof FileSystemException file) {
-      return new Failure(Exit.FAILED, "cannot use " + file.getFile() + ": " + reasonOf(file));
-    }
-    return new Failure(
-        Exit.FAILED, error instanceof IOException ? messageOf(error) : "internal error: " + error);
+    return switch (error) {
+      case Failure failure -> failure;
+      case CairnException refusal -> from(refusal);
+      case CompletionException _, UncheckedIOException _ when error.getCause() != null ->
+          from(requireNonNull(error.getCause()));
+      case IllegalArgumentException _ -> new Failure(Exit.BAD_INPUT, messageOf(error));
+      case FileSystemException file ->
+          new Failure(Exit.FAILED, "cannot use " + file.getFile() + ": " + reasonOf(file));
+      case IOException _ -> new Failure(Exit.FAILED, messageOf(error));
+      default -> new Failure(Exit.FAILED, "internal error: " + error);
+    };
   }
 
   private static Failure from(CairnException refusal) {
@@ -71,18 +64,13 @@ public final class Failure extends RuntimeException {
 
   /** Why a file could not be used, without its name. The JDK words only some of these. */
   public static String reasonOf(IOException error) {
-    if (error instanceof NoSuchFileException) {
-      return "no such file or directory";
-    }
-    if (error instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    if (error instanceof FileAlreadyExistsException) {
-      return "a file is in the way";
-    }
-    return error instanceof FileSystemException file && file.getReason() != null
-        ? file.getReason()
-        : messageOf(error);
+    return switch (error) {
+      case NoSuchFileException _ -> "no such file or directory";
+      case AccessDeniedException _ -> "permission denied";
+      case FileAlreadyExistsException _ -> "a file is in the way";
+      case FileSystemException file when file.getReason() != null -> file.getReason();
+      default -> messageOf(error);
+    };
   }
 
   /** This failure in work of which part is done, so that "not applied" would be untrue. */

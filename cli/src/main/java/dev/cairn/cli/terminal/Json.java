@@ -1,16 +1,15 @@
 package dev.cairn.cli.terminal;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** A JSON object for output, whose text is one line with the fields in the order added. */
 public final class Json {
@@ -35,30 +34,29 @@ public final class Json {
   @Override
   public String toString() {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+    try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
       write(generator, this);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return text.toString();
   }
 
-  private static void write(JsonGenerator generator, @Nullable Object value) throws IOException {
-    if (value instanceof Json object) {
-      generator.writeStartObject();
-      for (var field : object.fields.entrySet()) {
-        generator.writeFieldName(field.getKey());
-        write(generator, field.getValue());
+  private static void write(JsonGenerator generator, @Nullable Object value) {
+    switch (value) {
+      case null -> generator.writeNull();
+      case Json object -> {
+        generator.writeStartObject();
+        object.fields.forEach((name, field) -> write(generator.writeName(name), field));
+        generator.writeEndObject();
       }
-      generator.writeEndObject();
-    } else if (value instanceof List<?> items) {
-      generator.writeStartArray();
-      for (Object item : items) {
-        write(generator, item);
+      case List<?> items -> {
+        generator.writeStartArray();
+        items.forEach(item -> write(generator, item));
+        generator.writeEndArray();
       }
-      generator.writeEndArray();
-    } else {
-      generator.writeObject(value);
+      case Boolean flag -> generator.writeBoolean(flag);
+      case Double real -> generator.writeNumber(real);
+      case Number whole -> generator.writeNumber(whole.longValue());
+      default -> generator.writeString((String) value);
     }
   }
 }

@@ -81,10 +81,9 @@ public final class ExportCommand implements Runnable {
         Page<byte[], byte[]> page = next.get().join();
         next = page.cursor().map(EVERYTHING::from).map(keys.async()::scan);
         page.entries()
-            .forEach(
-                found ->
-                    target.println(
-                        line(new Json().withBytes("key", found.getKey()), found.getValue())));
+            .forEach(found ->
+                target.println(
+                    line(new Json().withBytes("key", found.getKey()), found.getValue())));
         page.parents().forEach(parent -> copyParent(parent, keys, target));
         target.flush();
         bar.stepBy((long) page.entries().size() + page.parents().size());
@@ -136,9 +135,8 @@ public final class ExportCommand implements Runnable {
     return switch (parent.type()) {
       case LIST ->
           keys.list(key).stream()
-              .map(
-                  value ->
-                      name.get().with("index", index.getAndIncrement()).withBytes("value", value));
+              .map(value ->
+                  name.get().with("index", index.getAndIncrement()).withBytes("value", value));
       case SET -> keys.set(key).stream().map(member -> name.get().withBytes("value", member));
       case ZSET ->
           keys.sortedSet(key).stream()

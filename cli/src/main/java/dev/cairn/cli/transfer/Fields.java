@@ -86,10 +86,9 @@ record Fields(long line, Map<String, String> fields) {
     return Stream.of(KeyType.values())
         .filter(type -> type.label().equals(label))
         .findAny()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'type' is string, hash, list, set or zset, not " + Text.quoted(label)));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "'type' is string, hash, list, set or zset, not " + Text.quoted(label)));
   }
 
   private long index() {

@@ -68,10 +68,9 @@ public final class ImportCommand implements Runnable {
       report(reader.copied(), "key");
       reader
           .leftOut()
-          .ifPresent(
-              words -> {
-                throw new Failure(Exit.FAILED, words);
-              });
+          .ifPresent(words -> {
+            throw new Failure(Exit.FAILED, words);
+          });
     } catch (JedisException e) {
       throw new Failure(
           Exit.FAILED,

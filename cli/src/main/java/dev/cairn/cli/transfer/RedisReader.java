@@ -105,9 +105,8 @@ final class RedisReader {
     long nowMillis = System.currentTimeMillis();
     try (Pipeline asked = redis.pipelined()) {
       return keys.stream()
-          .map(
-              key ->
-                  new Listed(key, asked.type(key), asked.pttl(key), asked.strlen(key), nowMillis))
+          .map(key ->
+              new Listed(key, asked.type(key), asked.pttl(key), asked.strlen(key), nowMillis))
           .toList();
     }
   }
@@ -141,16 +140,15 @@ final class RedisReader {
     firstLives.clear();
     livesAtMillis = System.currentTimeMillis();
     try (Pipeline asked = redis.pipelined()) {
-      firstFields.forEach(
-          (key, page) -> {
-            try {
-              if (hasFieldLives) {
-                firstLives.put(key, asked.hpttl(key, names(page.get().getResult())));
-              }
-            } catch (JedisDataException noLongerAHash) {
-              // Copying it says so.
-            }
-          });
+      firstFields.forEach((key, page) -> {
+        try {
+          if (hasFieldLives) {
+            firstLives.put(key, asked.hpttl(key, names(page.get().getResult())));
+          }
+        } catch (JedisDataException noLongerAHash) {
+          // Copying it says so.
+        }
+      });
     }
     firstFields.clear();
   }
@@ -213,7 +211,7 @@ final class RedisReader {
       case "hash" ->
           scanned(
               listed,
-              firstFields.computeIfAbsent(key, any -> asked.hscan(key, start, PAGED)),
+              firstFields.computeIfAbsent(key, _ -> asked.hscan(key, start, PAGED)),
               cursor -> redis.hscan(key, cursor, PAGED),
               this::fields);
       default ->
@@ -263,10 +261,8 @@ final class RedisReader {
         fieldLives(page.size(), asked == null ? () -> redis.hpttl(of.key(), names(page)) : asked);
     return IntStream.range(0, page.size())
         .filter(i -> lives.get(i) != -2)
-        .mapToObj(
-            i ->
-                of.subKey(
-                    page.get(i).getKey(), page.get(i).getValue(), ttl(nowMillis, lives.get(i))));
+        .mapToObj(i ->
+            of.subKey(page.get(i).getKey(), page.get(i).getValue(), ttl(nowMillis, lives.get(i))));
   }
 
   /** Before Redis 7.4, fields do not expire. */

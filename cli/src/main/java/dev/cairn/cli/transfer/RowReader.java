@@ -1,12 +1,5 @@
 package dev.cairn.cli.transfer;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.cairn.cli.options.Spelling;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
@@ -17,6 +10,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.core.json.JsonFactory;
 
 /** Reads JSON Lines one row at a time, holding no more than that row in memory. */
 final class RowReader {
@@ -33,7 +35,11 @@ final class RowReader {
   private final JsonParser parser;
 
   RowReader(InputStream in) throws IOException {
-    this.parser = JSON.createParser(in);
+    try {
+      this.parser = JSON.createParser(ObjectReadContext.empty(), in);
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    }
   }
 
   /** The next row, or null at the end. A malformed one is a {@link Failure} naming its line. */
@@ -46,19 +52,21 @@ final class RowReader {
       }
       line = parser.currentTokenLocation().getLineNr();
       return meaning.apply(new Fields(line, fields()));
-    } catch (JsonProcessingException e) {
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    } catch (JacksonException e) {
       throw malformed(line > 0 ? line : parser.currentLocation().getLineNr(), reasonOf(e));
     } catch (IllegalArgumentException e) {
       throw malformed(line, String.valueOf(e.getMessage()));
     }
   }
 
-  private Map<String, String> fields() throws IOException {
+  private Map<String, String> fields() {
     if (!parser.isExpectedStartObjectToken()) {
       throw new IllegalArgumentException("expected an object like {\"key\":\"k\",\"value\":\"v\"}");
     }
     Map<String, String> fields = new HashMap<>();
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+    for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       if (!Fields.NAMES.contains(name)) {
         throw new IllegalArgumentException(Spelling.unknown("field", name, Fields.NAMES));
       }
@@ -69,18 +77,18 @@ final class RowReader {
           && !(Fields.NUMBERS.contains(name) && parser.currentToken().isNumeric())) {
         throw new IllegalArgumentException("'" + name + "' must be a string, in double quotes");
       }
-      if (fields.put(name, parser.getText()) != null) {
+      if (fields.put(name, parser.getString()) != null) {
         throw new IllegalArgumentException("'" + name + "' is given twice");
       }
     }
     return fields;
   }
 
-  private static String reasonOf(JsonProcessingException error) {
+  private static String reasonOf(JacksonException error) {
     if (error instanceof StreamConstraintsException) {
       return "a field is past the limit of " + (Limits.MAX_VALUE_BYTES >> 20) + " MiB";
     }
-    if (error instanceof JsonEOFException) {
+    if (error instanceof UnexpectedEndOfInputException) {
       return "the input ends in the middle of it";
     }
     // What follows is advice for programmers who use the parser.

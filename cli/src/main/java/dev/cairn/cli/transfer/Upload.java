@@ -115,8 +115,7 @@ final class Upload {
 
   private static boolean mayHaveApplied(Sent sent) {
     return sent.outcome()
-        .handle(
-            (outcome, error) -> error == null || Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
+        .handle((_, error) -> error == null || Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
         .join();
   }
 }

@@ -31,40 +31,32 @@ public final class LinkText {
   static void print(Map<String, LinkStatus> links, Terminal terminal) {
     Table units = new Table("NAMESPACE", "UNIT", "HOME OF", "STATE", "ADDRESSES");
     Table flows = new Table("NAMESPACE", "FROM", "TO", "SLOTS", "TO COPY", "LAG", "BYTES");
-    links.forEach(
-        (name, link) -> {
-          link.units()
-              .forEach(
-                  unit ->
-                      units.add(
-                          name,
-                          unit.clusterId(),
-                          Text.list(unit.home()),
-                          state(unit),
-                          unit.addresses()));
-          link.flows()
-              .forEach(
-                  flow ->
-                      flows.add(
-                          name,
-                          flow.from(),
-                          flow.to(),
-                          flow.slots(),
-                          flow.uncopiedSlots(),
-                          flow.lag()
-                              .map(lag -> String.format(Locale.ROOT, "%.3f s", seconds(lag)))
-                              .orElse("?"),
-                          flow.lag().map(lag -> Text.size(lag.bytes())).orElse("?")));
-        });
+    links.forEach((name, link) -> {
+      link.units()
+          .forEach(unit ->
+              units.add(
+                  name, unit.clusterId(), Text.list(unit.home()), state(unit), unit.addresses()));
+      link.flows()
+          .forEach(flow ->
+              flows.add(
+                  name,
+                  flow.from(),
+                  flow.to(),
+                  flow.slots(),
+                  flow.uncopiedSlots(),
+                  flow.lag()
+                      .map(lag -> String.format(Locale.ROOT, "%.3f s", seconds(lag)))
+                      .orElse("?"),
+                  flow.lag().map(lag -> Text.size(lag.bytes())).orElse("?")));
+    });
     units.print(terminal);
     terminal.println("");
     flows.print(terminal);
     terminal.flush();
     links.values().stream()
         .flatMap(link -> link.units().stream())
-        .flatMap(
-            unit ->
-                unit.problem().map(problem -> "Unit " + unit.clusterId() + ": " + problem).stream())
+        .flatMap(unit ->
+            unit.problem().map(problem -> "Unit " + unit.clusterId() + ": " + problem).stream())
         .distinct()
         .forEach(terminal::note);
   }
@@ -74,16 +66,13 @@ public final class LinkText {
         .with(
             "links",
             links.entrySet().stream()
-                .map(
-                    link ->
-                        new Json()
-                            .with("namespace", link.getKey())
-                            .with(
-                                "units",
-                                link.getValue().units().stream().map(LinkText::json).toList())
-                            .with(
-                                "flows",
-                                link.getValue().flows().stream().map(LinkText::json).toList()))
+                .map(link ->
+                    new Json()
+                        .with("namespace", link.getKey())
+                        .with(
+                            "units", link.getValue().units().stream().map(LinkText::json).toList())
+                        .with(
+                            "flows", link.getValue().flows().stream().map(LinkText::json).toList()))
                 .toList());
   }
 

@@ -129,15 +129,14 @@ public final class UnitCommand {
     }
     Table table = new Table("UNIT", "KEYS", "DIGEST");
     List<Json> units = new ArrayList<>();
-    digests.forEach(
-        (unit, digest) -> {
-          table.add(unit, digest.keys(), digest.sha256());
-          units.add(
-              new Json()
-                  .with("clusterId", unit)
-                  .with("keys", digest.keys())
-                  .with("digest", digest.sha256()));
-        });
+    digests.forEach((unit, digest) -> {
+      table.add(unit, digest.keys(), digest.sha256());
+      units.add(
+          new Json()
+              .with("clusterId", unit)
+              .with("keys", digest.keys())
+              .with("digest", digest.sha256()));
+    });
     boolean agree = Set.copyOf(digests.values()).size() == 1;
     if (options.json()) {
       terminal.println(new Json().with("agree", agree).with("units", units));
@@ -169,10 +168,9 @@ public final class UnitCommand {
         boolean complete = units.status().isSettled();
         for (Stranded stranded : units.stranded()) {
           stranded.deletes().stream(Scan.all())
-              .forEach(
-                  gone ->
-                      terminal.println(
-                          new Json().withBytes("key", gone.getKey()).with("deleted", true)));
+              .forEach(gone ->
+                  terminal.println(
+                      new Json().withBytes("key", gone.getKey()).with("deleted", true)));
           ExportCommand.copy(stranded.keys(), terminal);
         }
         if (!complete) {
@@ -204,12 +202,9 @@ public final class UnitCommand {
               .formatted(leaving));
       units
           .unlink(leaving)
-          .forEach(
-              untold ->
-                  terminal.note(
-                      "The unit at "
-                          + untold
-                          + " was not told; unlink there too once it is back."));
+          .forEach(untold ->
+              terminal.note(
+                  "The unit at " + untold + " was not told; unlink there too once it is back."));
       done(options, name, "unlinked unit " + leaving + " from namespace " + name);
     }
   }

@@ -85,11 +85,10 @@ class AdminCommandsTest extends OnOneCluster {
     try {
       await()
           .atMost(Duration.ofSeconds(30))
-          .untilAsserted(
-              () ->
-                  assertThat(shell.run("status").succeeds())
-                      .contains("is not healthy")
-                      .containsPattern(cluster.address(2) + " +down"));
+          .untilAsserted(() ->
+              assertThat(shell.run("status").succeeds())
+                  .contains("is not healthy")
+                  .containsPattern(cluster.address(2) + " +down"));
       shell.run("status", "--wait", "healthy", "--timeout", "500ms").fails(5, "not healthy after");
 
       Run verify = shell.run("verify");

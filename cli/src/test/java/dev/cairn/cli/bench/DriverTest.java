@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.protocol.unit.Answer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -80,7 +81,7 @@ class DriverTest {
   @Test
   void aCallThatThrowsIsAnError() throws Exception {
     store.answering =
-        answer -> {
+        _ -> {
           throw new IllegalStateException("closed");
         };
 
@@ -116,11 +117,11 @@ class DriverTest {
   private Measurement call(int readPercent) throws InterruptedException {
     AtomicInteger calls = new AtomicInteger();
     ClosedLoop.Script script =
-        (nowNanos, random) -> {
+        (_, _) -> {
           int call = calls.getAndIncrement();
           return call < CALLS ? call % KEYS : ClosedLoop.DONE;
         };
-    return new ClosedLoop(store, dataset, readPercent).run(32, script, answered -> {});
+    return new ClosedLoop(store, dataset, readPercent).run(32, script, _ -> {});
   }
 
   private Driver driver(Dataset data) {

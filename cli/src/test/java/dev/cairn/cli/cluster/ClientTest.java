@@ -104,7 +104,7 @@ class ClientTest extends OnOneCluster {
   void aBoundedCounterNeverOversells() {
     Counter stock = data.counter("stock").startingAt(100);
     List<CompletableFuture<Count>> sales =
-        IntStream.range(0, 500).mapToObj(i -> stock.addAsync(-1, Bounds.atLeast(0))).toList();
+        IntStream.range(0, 500).mapToObj(_ -> stock.addAsync(-1, Bounds.atLeast(0))).toList();
     assertThat(sales).map(CompletableFuture::join).filteredOn(Count::applied).hasSize(100);
   }
 
@@ -154,12 +154,10 @@ class ClientTest extends OnOneCluster {
   void aCallbackMayBlockOnTheSameClient() {
     List<CompletableFuture<String>> nested =
         IntStream.range(0, 20)
-            .mapToObj(
-                i ->
-                    data.async()
-                        .put("k" + i, "v")
-                        .thenApply(
-                            version -> data.async().get("k" + i).join().orElseThrow().value()))
+            .mapToObj(i ->
+                data.async()
+                    .put("k" + i, "v")
+                    .thenApply(_ -> data.async().get("k" + i).join().orElseThrow().value()))
             .toList();
     assertThat(nested).map(CompletableFuture::join).containsOnly("v");
   }
@@ -182,15 +180,14 @@ class ClientTest extends OnOneCluster {
 
   private static void readForEver(
       AsyncNamespace<String, String> async, CompletableFuture<?> chain) {
-    var unused =
+    var _ =
         async
             .get("key")
             .thenRun(() -> readForEver(async, chain))
-            .exceptionally(
-                error -> {
-                  chain.completeExceptionally(error);
-                  return null;
-                });
+            .exceptionally(error -> {
+              chain.completeExceptionally(error);
+              return null;
+            });
   }
 
   /** Runs a page's Java blocks as one program. What a line prints stands in its comment. */

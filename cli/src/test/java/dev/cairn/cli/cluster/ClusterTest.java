@@ -46,11 +46,10 @@ abstract class ClusterTest {
     cluster.start(node);
     await()
         .atMost(Duration.ofMinutes(1))
-        .until(
-            () ->
-                cairn.admin().status().nodes().stream()
-                    .anyMatch(
-                        each -> each.up() && each.info().address().equals(cluster.address(node))));
+        .until(() ->
+            cairn.admin().status().nodes().stream()
+                .anyMatch(
+                    each -> each.up() && each.info().address().equals(cluster.address(node))));
   }
 
   void connect() {

@@ -62,10 +62,9 @@ class CrashTest extends ClusterTest {
     assertThat(cairn.admin().namespaces()).containsExactly("default", "kept");
     assertThat(cairn.namespace("kept").getAll(entries.keySet()))
         .hasSameSizeAs(entries)
-        .allSatisfy(
-            (key, entry) ->
-                assertThat(entry)
-                    .isEqualTo(new Entry<>(entries.get(key), versions.get(key), Optional.empty())));
+        .allSatisfy((key, entry) ->
+            assertThat(entry)
+                .isEqualTo(new Entry<>(entries.get(key), versions.get(key), Optional.empty())));
   }
 
   @ParameterizedTest

@@ -101,11 +101,10 @@ class DataModelTest extends OnOneCluster {
     await().atMost(PATIENCE).until(admin()::usage, new NamespaceAdmin.Usage(89_990, true)::equals);
     await()
         .atMost(PATIENCE)
-        .untilAsserted(
-            () -> {
-              data.delete("large");
-              assertFails(CairnException.Reason.FULL, () -> data.put("large", "x".repeat(20_000)));
-            });
+        .untilAsserted(() -> {
+          data.delete("large");
+          assertFails(CairnException.Reason.FULL, () -> data.put("large", "x".repeat(20_000)));
+        });
     data.deleteAll(entries.keySet());
     await()
         .atMost(PATIENCE)
@@ -129,9 +128,7 @@ class DataModelTest extends OnOneCluster {
       List<String> errors =
           flood.stream()
               .map(
-                  call ->
-                      call.handle((result, error) -> error == null ? "" : error.getMessage())
-                          .join())
+                  call -> call.handle((_, error) -> error == null ? "" : error.getMessage()).join())
               .toList();
       assertThat(errors).filteredOn(String::isEmpty).hasSizeBetween(1, 200);
       assertThat(errors).anyMatch(error -> error.contains("at its limit"));
@@ -159,7 +156,7 @@ class DataModelTest extends OnOneCluster {
   void subKeysArePagedBothWaysAndDeletedByRange() {
     SubKeys<String, String> orders = create(NamespaceOptions.none()).subKeys("orders");
     List<String> names = IntStream.range(0, 3_000).mapToObj("%04d"::formatted).toList();
-    orders.putAll(names.stream().collect(toMap(each -> each, each -> "v")));
+    orders.putAll(names.stream().collect(toMap(each -> each, _ -> "v")));
 
     assertThat(orders.stream(Range.all()).map(Map.Entry::getKey)).containsExactlyElementsOf(names);
     KeyPage<String> newest = orders.keys(Range.prefix("1").reversed(), 2);
@@ -181,11 +178,10 @@ class DataModelTest extends OnOneCluster {
 
     var reads =
         values.stream()
-            .map(
-                value -> {
-                  var unused = pipeline.put("k", value);
-                  return pipeline.get("k");
-                })
+            .map(value -> {
+              var _ = pipeline.put("k", value);
+              return pipeline.get("k");
+            })
             .toList();
 
     assertThat(reads.stream().map(read -> read.join().orElseThrow().value()))
@@ -197,7 +193,7 @@ class DataModelTest extends OnOneCluster {
     Namespace<String, String> data = create(NamespaceOptions.none());
 
     inThreads(
-        4, () -> IntStream.range(0, 20).forEach(i -> data.updateOr("k", "", text -> text + "x")));
+        4, () -> IntStream.range(0, 20).forEach(_ -> data.updateOr("k", "", text -> text + "x")));
 
     assertThat(data.get("k").orElseThrow().value()).hasSize(80);
     assertThat(data.update("missing", text -> text + "x")).isEmpty();
@@ -212,14 +208,12 @@ class DataModelTest extends OnOneCluster {
         4,
         () ->
             IntStream.range(0, 5)
-                .forEach(
-                    turn -> {
-                      try (Lease lease = data.lock("job", PATIENCE)) {
-                        tokens.add(lease.fencingToken());
-                        data.put(
-                            "unguarded", data.get("unguarded").map(Entry::value).orElse("") + "x");
-                      }
-                    }));
+                .forEach(_ -> {
+                  try (Lease lease = data.lock("job", PATIENCE)) {
+                    tokens.add(lease.fencingToken());
+                    data.put("unguarded", data.get("unguarded").map(Entry::value).orElse("") + "x");
+                  }
+                }));
 
     assertThat(tokens).isSorted().doesNotHaveDuplicates();
     assertThat(data.get("unguarded").orElseThrow().value()).hasSize(20);
@@ -271,8 +265,7 @@ class DataModelTest extends OnOneCluster {
     for (int round = 0; round < 3; round++) {
       data.putAll(numbered(200, "x".repeat(20_000)))
           .forEach(
-              (key, version) ->
-                  written.computeIfAbsent(key, any -> new ArrayList<>()).add(version));
+              (key, version) -> written.computeIfAbsent(key, _ -> new ArrayList<>()).add(version));
       cairn.admin().placement().splitAt(1_000 + round);
     }
     written.keySet().removeIf(key -> !key.startsWith("1"));
@@ -282,7 +275,7 @@ class DataModelTest extends OnOneCluster {
       try (Watch<String, String> watch = data.watch(Watched.prefix("1").from(cursor))) {
         for (int i = 0; i < 37 && left > 0; i++, left--) {
           Change<String, String> change = watch.poll(PATIENCE).orElseThrow();
-          seen.computeIfAbsent(change.key(), any -> new ArrayList<>()).add(change.version());
+          seen.computeIfAbsent(change.key(), _ -> new ArrayList<>()).add(change.version());
         }
         cursor = watch.cursor();
       }
@@ -360,11 +353,10 @@ class DataModelTest extends OnOneCluster {
   private void lead(int shard, int node) {
     await()
         .atMost(PATIENCE)
-        .until(
-            () -> {
-              cairn.admin().placement().transferLeader(shard, node);
-              return cairn.admin().status().shard(shard).orElseThrow().group().leader() == node;
-            });
+        .until(() -> {
+          cairn.admin().placement().transferLeader(shard, node);
+          return cairn.admin().status().shard(shard).orElseThrow().group().leader() == node;
+        });
   }
 
   private Namespace<String, String> create(NamespaceOptions options) {
@@ -378,12 +370,12 @@ class DataModelTest extends OnOneCluster {
   }
 
   private static Map<String, String> numbered(int keys, String value) {
-    return IntStream.range(0, keys).boxed().collect(toMap(Object::toString, i -> value));
+    return IntStream.range(0, keys).boxed().collect(toMap(Object::toString, _ -> value));
   }
 
   private static void inThreads(int threads, Runnable work) {
     IntStream.range(0, threads)
-        .mapToObj(i -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
+        .mapToObj(_ -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
   }

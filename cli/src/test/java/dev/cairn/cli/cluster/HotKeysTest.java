@@ -52,14 +52,13 @@ class HotKeysTest extends OnOneCluster {
       await()
           .atMost(PATIENCE)
           .pollInterval(Duration.ofMillis(1))
-          .until(
-              () -> {
-                IntStream.range(0, 300).forEach(i -> data.get(key));
-                return shell
-                    .run("hot")
-                    .succeeds()
-                    .matches("(?s).*default .* 1,2,3 +phone\\\\u001b\\[2J\n");
-              });
+          .until(() -> {
+            IntStream.range(0, 300).forEach(_ -> data.get(key));
+            return shell
+                .run("hot")
+                .succeeds()
+                .matches("(?s).*default .* 1,2,3 +phone\\\\u001b\\[2J\n");
+          });
 
       int victim = hot.leader() % 3;
       for (int round = 0; round < 6; round++) {
@@ -130,10 +129,9 @@ class HotKeysTest extends OnOneCluster {
       heat(cairn, "query", () -> redis.get("query"), found -> found.bytes() < found.reads());
 
       var appends =
-          CompletableFuture.runAsync(
-              () ->
-                  IntStream.range(0, 200)
-                      .forEach(i -> cairn.namespace("default").append("query", "y")));
+          CompletableFuture.runAsync(() ->
+              IntStream.range(0, 200)
+                  .forEach(_ -> cairn.namespace("default").append("query", "y")));
       List<Response<?>> replies = new ArrayList<>();
       try (Pipeline pipeline = redis.pipelined()) {
         for (int i = 1; i <= 300; i++) {
@@ -145,11 +143,10 @@ class HotKeysTest extends OnOneCluster {
       appends.join();
       assertThat(
               replies.stream()
-                  .map(
-                      reply ->
-                          reply.get() instanceof String value
-                              ? value.length()
-                              : ((Long) reply.get()).intValue())
+                  .map(reply ->
+                      reply.get() instanceof String value
+                          ? value.length()
+                          : ((Long) reply.get()).intValue())
                   .toList())
           .isSorted();
     }
@@ -170,16 +167,12 @@ class HotKeysTest extends OnOneCluster {
         await()
             .atMost(PATIENCE)
             .pollInterval(Duration.ofMillis(1))
-            .until(
-                () -> {
-                  String value = System.nanoTime() + LARGE;
-                  data.put("old", value);
-                  return Stream.generate(reader)
-                          .limit(300)
-                          .filter(read -> !read.equals(value))
-                          .count()
-                      > 0;
-                });
+            .until(() -> {
+              String value = System.nanoTime() + LARGE;
+              data.put("old", value);
+              return Stream.generate(reader).limit(300).filter(read -> !read.equals(value)).count()
+                  > 0;
+            });
       }
 
       data.put("old", "new");
@@ -206,13 +199,12 @@ class HotKeysTest extends OnOneCluster {
       await()
           .atMost(PATIENCE)
           .ignoreExceptions()
-          .untilAsserted(
-              () ->
-                  assertThat(
-                          Stream.generate(() -> node.call(ZoneRead.METHOD, read, 2_000))
-                              .limit(3)
-                              .toList())
-                      .allMatch(reply -> reply.join().results().get(0) instanceof Result.Found));
+          .untilAsserted(() ->
+              assertThat(
+                      Stream.generate(() -> node.call(ZoneRead.METHOD, read, 2_000))
+                          .limit(3)
+                          .toList())
+                  .allMatch(reply -> reply.join().results().get(0) instanceof Result.Found));
     }
   }
 
@@ -223,7 +215,7 @@ class HotKeysTest extends OnOneCluster {
         .pollInterval(Duration.ofMillis(1))
         .until(
             () -> {
-              IntStream.range(0, 100).forEach(i -> read.run());
+              IntStream.range(0, 100).forEach(_ -> read.run());
               return cairn.admin().hotKeys().keys().stream()
                   .filter(hot -> new String(hot.key(), UTF_8).equals(key) && wanted.test(hot))
                   .findAny();

@@ -56,12 +56,11 @@ class IdentityTest extends ClusterTest {
     assertThat(data.get("key")).map(Entry::value).hasValue("on nodes 0 and 1");
     await()
         .atMost(Duration.ofMinutes(1))
-        .untilAsserted(
-            () ->
-                assertThat(cluster.awaitHealthy().nodes())
-                    .as("replaced at once, and taken off the list")
-                    .map(node -> node.info().id())
-                    .containsExactly(1, 3, 4));
+        .untilAsserted(() ->
+            assertThat(cluster.awaitHealthy().nodes())
+                .as("replaced at once, and taken off the list")
+                .map(node -> node.info().id())
+                .containsExactly(1, 3, 4));
     assertReplicasAgree();
   }
 

@@ -35,14 +35,13 @@ final class Increments {
       int index = i % COUNTERS;
       Counter counter = namespace.counter("counter" + index);
       workers.add(
-          threads.submit(
-              () -> {
-                while (!stopped.get()) {
-                  counter.add(1);
-                  acknowledged.incrementAndGet(index);
-                  LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
-                }
-              }));
+          threads.submit(() -> {
+            while (!stopped.get()) {
+              counter.add(1);
+              acknowledged.incrementAndGet(index);
+              LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
+            }
+          }));
     }
   }
 

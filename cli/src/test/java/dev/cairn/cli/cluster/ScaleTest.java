@@ -43,13 +43,12 @@ class ScaleTest extends ClusterTest {
         .hasSizeBetween(5, 15)
         .allMatch(shard -> shard.group().replicas().size() == 3);
     assertThat(five.nodes())
-        .allSatisfy(
-            node -> {
-              assertThat(node.leaders())
-                  .isBetween(five.shards().size() / 5, (five.shards().size() + 4) / 5);
-              assertThat(slotsOn(five, node.info().id()))
-                  .isCloseTo(3 * Slots.COUNT / 5, withinPercentage(15));
-            });
+        .allSatisfy(node -> {
+          assertThat(node.leaders())
+              .isBetween(five.shards().size() / 5, (five.shards().size() + 4) / 5);
+          assertThat(slotsOn(five, node.info().id()))
+              .isCloseTo(3 * Slots.COUNT / 5, withinPercentage(15));
+        });
 
     shell.run("node", "drain", "2", "--no-wait").succeeds();
     assertThat(shell.run("node", "drain", "1").succeeds()).isEqualTo("node 1 is drained\n");
@@ -69,12 +68,8 @@ class ScaleTest extends ClusterTest {
     assertThat(three.placementDriver().replicas()).containsExactly(3, 4, 5);
     assertThat(data.stream(Scan.prefix("key")))
         .hasSize(KEYS)
-        .allMatch(
-            entry ->
-                entry
-                    .getValue()
-                    .value()
-                    .equals(value(Integer.parseInt(entry.getKey().substring(3)))));
+        .allMatch(entry ->
+            entry.getValue().value().equals(value(Integer.parseInt(entry.getKey().substring(3)))));
     assertReplicasAgree();
   }
 

@@ -139,21 +139,20 @@ class UnitsTest {
     try (Cairn all = Cairn.connect(at(0) + ";" + at(1) + ";" + at(2))) {
       Namespace<String, String> data = all.namespace("busy");
       CompletableFuture<Long> rounds =
-          CompletableFuture.supplyAsync(
-              () -> {
-                for (long round = 1; ; round++) {
-                  assertThat(
-                          IntStream.range(0, 64)
-                              .mapToObj(i -> data.counter("n" + i / 4).addAsync(1, Bounds.none()))
-                              .toList()
-                              .stream()
-                              .map(add -> add.join().value()))
-                      .containsExactlyElementsOf(expectedCounts(round));
-                  if (stopped.get()) {
-                    return round;
-                  }
-                }
-              });
+          CompletableFuture.supplyAsync(() -> {
+            for (long round = 1; ; round++) {
+              assertThat(
+                      IntStream.range(0, 64)
+                          .mapToObj(i -> data.counter("n" + i / 4).addAsync(1, Bounds.none()))
+                          .toList()
+                          .stream()
+                          .map(add -> add.join().value()))
+                  .containsExactlyElementsOf(expectedCounts(round));
+              if (stopped.get()) {
+                return round;
+              }
+            }
+          });
       shell(0).run("unit", "switch", "busy", "--to", at(1), "--slots", LOWER.toString()).succeeds();
       clients.get(1).admin().placement().splitAt(3_000);
       shell(0).run("unit", "switch", "busy", "--to", at(2), "--slots", "4000-12000").succeeds();
@@ -189,12 +188,11 @@ class UnitsTest {
 
     await()
         .atMost(PATIENCE)
-        .until(
-            () ->
-                cache
-                    .getAll(List.of("invalidated", "tied", "deleted"))
-                    .keySet()
-                    .equals(Set.of("deleted")));
+        .until(() ->
+            cache
+                .getAll(List.of("invalidated", "tied", "deleted"))
+                .keySet()
+                .equals(Set.of("deleted")));
     shell(0).run("namespace", "set", "rows", "--tied-to", "rows").fails(2, "only an mdb namespace");
   }
 

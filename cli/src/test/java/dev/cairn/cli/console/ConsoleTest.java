@@ -40,20 +40,30 @@ class ConsoleTest {
 
   @BeforeEach
   void openBrowser() {
+    ChromeOptions options =
+        new ChromeOptions()
+            .addArguments(
+                "--headless",
+                "--disable-gpu",
+                "--disable-dev-shm-usage",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--window-size=1280,1250");
+    if (System.getProperty("user.name").equals("root")) {
+      options.addArguments(
+          "--no-sandbox"); // Chromium has none for root, and will not start without being told.
+    }
+    File driver =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+            .map(directory -> new File(directory, "chromedriver"))
+            .filter(File::canExecute)
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException("chromedriver is not on the PATH"));
     browser =
         new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(new File("/usr/bin/chromedriver"))
-                .build(),
-            new ChromeOptions()
-                .addArguments(
-                    "--headless",
-                    "--no-sandbox",
-                    "--disable-dev-shm-usage",
-                    "--disable-background-networking",
-                    "--no-proxy-server",
-                    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                    "--window-size=1280,1200"));
+            new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
   }
 
   @AfterEach
@@ -137,15 +147,14 @@ class ConsoleTest {
   private void awaitText(String selector, String pattern) {
     await()
         .atMost(Duration.ofSeconds(60))
-        .untilAsserted(
-            () ->
-                assertThat(
-                        (String)
-                            browser.executeScript(
-                                "return document.querySelector(arguments[0])?.textContent ?? ''",
-                                selector))
-                    .as(selector)
-                    .matches("(?s)" + pattern));
+        .untilAsserted(() ->
+            assertThat(
+                    (String)
+                        browser.executeScript(
+                            "return document.querySelector(arguments[0])?.textContent ?? ''",
+                            selector))
+                .as(selector)
+                .matches("(?s)" + pattern));
   }
 
   private void photograph(String name) throws IOException {

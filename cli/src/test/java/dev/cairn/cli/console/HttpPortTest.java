@@ -34,11 +34,8 @@ class HttpPortTest {
   void start(@TempDir Path directory) {
     cluster =
         TestNodes.builder(directory, 2, 1)
-            .environment(
-                node ->
-                    node == 0
-                        ? Map.of("CAIRN_SET", "balance=off")
-                        : Map.of("CAIRN_SLOW_LOG", "0ms"))
+            .environment(node ->
+                node == 0 ? Map.of("CAIRN_SET", "balance=off") : Map.of("CAIRN_SLOW_LOG", "0ms"))
             .build();
     cluster.start(0);
     await()
@@ -47,12 +44,11 @@ class HttpPortTest {
         .until(() -> get(0, "/health").startsWith("HTTP/1.1 200"));
     await()
         .ignoreExceptions()
-        .untilAsserted(
-            () ->
-                assertThat(get(0, "/ready"))
-                    .as("with no cluster")
-                    .startsWith("HTTP/1.1 503")
-                    .endsWith("\r\n\r\nnot ready\n"));
+        .untilAsserted(() ->
+            assertThat(get(0, "/ready"))
+                .as("with no cluster")
+                .startsWith("HTTP/1.1 503")
+                .endsWith("\r\n\r\nnot ready\n"));
     cluster.start(1);
     cluster.awaitHealthy();
     shell = new Shell(cluster.addresses());
@@ -109,11 +105,10 @@ class HttpPortTest {
     shell.run("put", "session-token", "v").succeeds();
 
     await()
-        .untilAsserted(
-            () ->
-                assertThat(Files.readString(cluster.logFile(1)))
-                    .containsPattern("WARN  slow: \\d+ ms for \\w+ in slot \\d+ of namespace")
-                    .doesNotContain("session-token"));
+        .untilAsserted(() ->
+            assertThat(Files.readString(cluster.logFile(1)))
+                .containsPattern("WARN  slow: \\d+ ms for \\w+ in slot \\d+ of namespace")
+                .doesNotContain("session-token"));
     assertThat(get(1, "/metrics")).containsPattern("\ncairn_slow_operations_total [1-9]");
   }
 

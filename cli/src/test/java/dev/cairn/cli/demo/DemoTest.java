@@ -25,9 +25,8 @@ class DemoTest {
   /** Below the ports that other tests pick, as it takes its neighbours too. */
   private final int port =
       Stream.generate(() -> ThreadLocalRandom.current().nextInt(8_000, 9_700))
-          .filter(
-              first ->
-                  IntStream.of(1, 2, 200, 201, 202).allMatch(more -> Ports.isFree(first + more)))
+          .filter(first ->
+              IntStream.of(1, 2, 200, 201, 202).allMatch(more -> Ports.isFree(first + more)))
           .findFirst()
           .orElseThrow();
 

@@ -69,11 +69,10 @@ class PlacementCommandsTest {
     shell.run("config", "set", "pd-replicas", "1", "--yes").succeeds();
     await()
         .atMost(Duration.ofSeconds(30))
-        .untilAsserted(
-            () ->
-                assertThat(shell.run("status").succeeds())
-                    .containsPattern("pd +- +\\d +\\d ")
-                    .doesNotContain("OPERATION"));
+        .untilAsserted(() ->
+            assertThat(shell.run("status").succeeds())
+                .containsPattern("pd +- +\\d +\\d ")
+                .doesNotContain("OPERATION"));
   }
 
   @Test

@@ -87,16 +87,15 @@ class DifferentialTest extends OnOneCluster {
     return IntStream.range(0, expected.size())
         .filter(i -> !own.replies().get(i).equals(expected.get(i)))
         .limit(3)
-        .mapToObj(
-            i ->
-                "command "
-                    + i
-                    + " "
-                    + own.commands().get(i)
-                    + ": Redis "
-                    + expected.get(i)
-                    + ", Cairn "
-                    + own.replies().get(i))
+        .mapToObj(i ->
+            "command "
+                + i
+                + " "
+                + own.commands().get(i)
+                + ": Redis "
+                + expected.get(i)
+                + ", Cairn "
+                + own.replies().get(i))
         .toList();
   }
 }

@@ -62,7 +62,7 @@ final class Grammar {
   private List<List<String>> transaction(List<List<String>> before) {
     List<List<String>> commands = new ArrayList<>(before);
     commands.add(List.of("MULTI"));
-    IntStream.range(0, random.nextInt(5)).forEach(i -> commands.add(command(true)));
+    IntStream.range(0, random.nextInt(5)).forEach(_ -> commands.add(command(true)));
     commands.add(List.of(random.nextInt(10) == 0 ? "DISCARD" : "EXEC"));
     return commands;
   }
@@ -89,11 +89,10 @@ final class Grammar {
       text =
           INNERMOST
               .matcher(text)
-              .replaceAll(
-                  part ->
-                      part.group(1) == null
-                          ? pick(List.of(part.group(2).split("\\|", -1)))
-                          : random.nextBoolean() ? part.group(1) : "");
+              .replaceAll(part ->
+                  part.group(1) == null
+                      ? pick(List.of(part.group(2).split("\\|", -1)))
+                      : random.nextBoolean() ? part.group(1) : "");
     }
     return new ArrayList<>(Stream.of(text.strip().split(" +", -1)).map(this::fill).toList());
   }

@@ -173,10 +173,8 @@ class ProxyTest extends OnOneCluster {
         "PEXPIRE s 300");
 
     await()
-        .untilAsserted(
-            () ->
-                assertThat(calls("PTTL k", "HLEN h", "SCARD s"))
-                    .containsExactly(":-2", ":1", ":0"));
+        .untilAsserted(() ->
+            assertThat(calls("PTTL k", "HLEN h", "SCARD s")).containsExactly(":-2", ":1", ":0"));
   }
 
   @Test
@@ -242,7 +240,7 @@ class ProxyTest extends OnOneCluster {
         .until(() -> redis.call("STRLEN large").equals(":1048576"));
     idle.forEach(Resp::close);
     awaitClients(1);
-    IntStream.range(0, 150).forEach(i -> redis.send("GET large"));
+    IntStream.range(0, 150).forEach(_ -> redis.send("GET large"));
     assertThat(Stream.generate(() -> redis.read().text().length()).limit(150))
         .containsOnly(1 << 20);
   }

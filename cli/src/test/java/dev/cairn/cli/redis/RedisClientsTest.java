@@ -56,7 +56,7 @@ class RedisClientsTest extends OnOneCluster {
       transaction.zadd("{cart}log", 1.5, "tea");
       assertThat(transaction.exec()).containsExactly(3L, 1L);
       try (Pipeline pipeline = redis.pipelined()) {
-        IntStream.range(0, 20_000).forEach(i -> pipeline.incr("n"));
+        IntStream.range(0, 20_000).forEach(_ -> pipeline.incr("n"));
       }
 
       assertThat(redis.get("n")).isEqualTo("20000");

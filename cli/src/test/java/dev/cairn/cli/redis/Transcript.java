@@ -80,9 +80,7 @@ record Transcript(List<List<String>> commands, List<String> replies) {
                           : leaf.text()),
               part -> sorted(part, 2));
       case "HRANDFIELD", "SRANDMEMBER", "ZRANDMEMBER", "RANDOMKEY" ->
-          reply.type() == '-' || reply.toString().equals("$nil")
-              ? reply
-              : leaves(reply, leaf -> "");
+          reply.type() == '-' || reply.toString().equals("$nil") ? reply : leaves(reply, _ -> "");
       case "TTL", "HTTL", "PTTL", "HPTTL" ->
           leaves(
               reply,

@@ -204,7 +204,7 @@ class RightsTest {
               new Case(READER, "usage", () -> admin.namespace("shop").usage()),
               new Case(WRITER, "put", () -> shop.put("k", "v")),
               new Case(WRITER, "putIf", () -> shop.putIf("k", Expect.absent(), "v")),
-              new Case(WRITER, "update", () -> shop.updateOr("k", "", value -> "v")),
+              new Case(WRITER, "update", () -> shop.updateOr("k", "", _ -> "v")),
               new Case(WRITER, "append", () -> shop.append("k", "v")),
               new Case(WRITER, "expire", () -> shop.expire("k", HOUR)),
               new Case(WRITER, "getAndSet", () -> shop.getAndSet("k", "v", HOUR)),
@@ -276,12 +276,11 @@ class RightsTest {
   @Test
   void theTableHasEveryCommand() {
     assertThat(commandsUnder(""))
-        .allMatch(
-            command ->
-                OFFLINE.contains(command)
-                    || COMMANDS
-                        .lines()
-                        .anyMatch(line -> (line + " ").split(" ", 2)[1].startsWith(command + " ")));
+        .allMatch(command ->
+            OFFLINE.contains(command)
+                || COMMANDS
+                    .lines()
+                    .anyMatch(line -> (line + " ").split(" ", 2)[1].startsWith(command + " ")));
   }
 
   /**
@@ -459,8 +458,7 @@ class RightsTest {
 
   private static <Q> boolean isDenied(Link link, Method<Q, ?> method, Q request) {
     return link.call(method, request, 20_000)
-        .handle(
-            (reply, error) -> error != null && CallException.from(error).fault() == Fault.DENIED)
+        .handle((_, error) -> error != null && CallException.from(error).fault() == Fault.DENIED)
         .join();
   }
 

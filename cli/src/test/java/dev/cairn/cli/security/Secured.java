@@ -82,7 +82,7 @@ final class Secured implements AutoCloseable {
         .succeeds();
     this.cluster =
         TestNodes.builder(directory, 2, 1)
-            .environment(node -> Map.of("CAIRN_SET", "balance=off"))
+            .environment(_ -> Map.of("CAIRN_SET", "balance=off"))
             .certs(certs.resolve("localhost"))
             .build();
     cluster.startAll();

@@ -107,7 +107,7 @@ class SecurityTest {
   void aNodeMustHaveACertificateForTheNameThatItIsCalledBy() throws IOException {
     Address other = new Address("127.0.0.2", Ports.free(1).get(0));
     try (Network network = new Network("test", 1, Tls.ofNode(secured.certs.resolve("localhost")));
-        var unused = new Server(other, new Services(), network, network, 0)) {
+        var _ = new Server(other, new Services(), network, network, 0)) {
       new Shell(other.toString(), secured.admin.options())
           .run("status")
           .fails(5, "TLS failed", "127.0.0.2");
@@ -183,10 +183,9 @@ class SecurityTest {
                 "-")
             .succeeds();
         await()
-            .untilAsserted(
-                () ->
-                    assertThatThrownBy(() -> redis.get("mine"))
-                        .hasMessageContaining("has a new password"));
+            .untilAsserted(() ->
+                assertThatThrownBy(() -> redis.get("mine"))
+                    .hasMessageContaining("has a new password"));
       }
     }
   }

@@ -50,7 +50,7 @@ class CollectionsTest extends OnOneCluster {
   @Test
   void everyTypeComesBackEqualHoweverOftenItIsImported() {
     Shell typed = shell.inNewNamespace("typed");
-    IntStream.range(0, 2).forEach(i -> typed.pipe(LINES.getBytes(UTF_8), "import", "-").succeeds());
+    IntStream.range(0, 2).forEach(_ -> typed.pipe(LINES.getBytes(UTF_8), "import", "-").succeeds());
 
     assertThat(typed.run("export").succeeds().lines())
         .containsExactlyInAnyOrderElementsOf(LINES.lines().toList());
@@ -68,7 +68,7 @@ class CollectionsTest extends OnOneCluster {
       data.sortedSet("sorted")
           .putAll(many.stream().collect(toMap(identity(), member -> -Double.parseDouble(member))));
       IntStream.range(0, 5)
-          .forEach(i -> data.list("huge").addLast("x".repeat(Limits.MAX_VALUE_BYTES)));
+          .forEach(_ -> data.list("huge").addLast("x".repeat(Limits.MAX_VALUE_BYTES)));
 
       assertThat(data.list("list").stream()).isEqualTo(many);
       assertThat(data.set("set").stream()).isEqualTo(many);

@@ -86,11 +86,10 @@ public final class Rocks implements AutoCloseable {
   }
 
   public void run(Action action) {
-    use(
-        open -> {
-          action.on(open);
-          return true;
-        });
+    use(open -> {
+      action.on(open);
+      return true;
+    });
   }
 
   /** For freeing what closing the database has freed already. */
@@ -111,16 +110,15 @@ public final class Rocks implements AutoCloseable {
 
   /** Frees the space of what was deleted between two keys. Blocks until done, or until closed. */
   public void compact(byte[] from, byte[] before) {
-    runIfOpen(
-        open -> {
-          try {
-            open.compactRange(open.getDefaultColumnFamily(), from, before, compacting);
-          } catch (RocksDBException e) {
-            if (!compacting.canceled()) {
-              throw e;
-            }
-          }
-        });
+    runIfOpen(open -> {
+      try {
+        open.compactRange(open.getDefaultColumnFamily(), from, before, compacting);
+      } catch (RocksDBException e) {
+        if (!compacting.canceled()) {
+          throw e;
+        }
+      }
+    });
   }
 
   @Override

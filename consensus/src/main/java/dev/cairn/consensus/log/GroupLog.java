@@ -103,16 +103,15 @@ final class GroupLog implements LogStorage {
   @Override
   public int appendEntries(List<LogEntry> entries) {
     boolean written =
-        log.write(
-            batch -> {
-              for (LogEntry entry : entries) {
-                byte[] sealed = Checksums.seal(CODEC.encoder().encode(entry));
-                batch.put(Kind.ENTRY.key(group, entry.getId().getIndex()), sealed);
-                if (entry.getPeers() != null) {
-                  batch.put(Kind.CONFIGURATION.key(group, entry.getId().getIndex()), sealed);
-                }
-              }
-            });
+        log.write(batch -> {
+          for (LogEntry entry : entries) {
+            byte[] sealed = Checksums.seal(CODEC.encoder().encode(entry));
+            batch.put(Kind.ENTRY.key(group, entry.getId().getIndex()), sealed);
+            if (entry.getPeers() != null) {
+              batch.put(Kind.CONFIGURATION.key(group, entry.getId().getIndex()), sealed);
+            }
+          }
+        });
     if (!written) {
       return 0;
     }
@@ -150,11 +149,10 @@ final class GroupLog implements LogStorage {
     firstIndex = index;
     lastIndex = Math.max(lastIndex, index - 1);
     byte[] stored = Checksums.seal(Tenancy.bytes(index));
-    return log.write(
-        batch -> {
-          batch.put(Kind.FIRST_INDEX.key(group, 0), stored);
-          delete(batch, 0, deleteBefore);
-        });
+    return log.write(batch -> {
+      batch.put(Kind.FIRST_INDEX.key(group, 0), stored);
+      delete(batch, 0, deleteBefore);
+    });
   }
 
   private void delete(WriteBatch batch, long from, long before) throws RocksDBException {

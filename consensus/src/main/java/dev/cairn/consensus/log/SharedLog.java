@@ -155,14 +155,13 @@ public final class SharedLog implements AutoCloseable {
 
   /** The highest index of a kind that is at most {@code atMost}, or -1. */
   long floorIndex(int group, Kind kind, long atMost) {
-    return rocks.use(
-        db -> {
-          try (RocksIterator keys = db.newIterator()) {
-            keys.seekForPrev(kind.key(group, atMost));
-            keys.status();
-            return keys.isValid() ? kind.indexOf(group, keys.key()) : -1;
-          }
-        });
+    return rocks.use(db -> {
+      try (RocksIterator keys = db.newIterator()) {
+        keys.seekForPrev(kind.key(group, atMost));
+        keys.status();
+        return keys.isValid() ? kind.indexOf(group, keys.key()) : -1;
+      }
+    });
   }
 
   void compact(byte[] from, byte[] before) {
@@ -176,15 +175,14 @@ public final class SharedLog implements AutoCloseable {
   /** Writes and syncs, and says whether it did. */
   boolean write(Changes changes) {
     try (WriteBatch batch = new WriteBatch()) {
-      rocks.run(
-          db -> {
-            changes.addTo(batch);
-            batch.merge(WRITES, ONE);
-            long startNanos = System.nanoTime();
-            db.write(synced, batch);
-            syncs.add(System.nanoTime() - startNanos, 1);
-            mark.countWrite();
-          });
+      rocks.run(db -> {
+        changes.addTo(batch);
+        batch.merge(WRITES, ONE);
+        long startNanos = System.nanoTime();
+        db.write(synced, batch);
+        syncs.add(System.nanoTime() - startNanos, 1);
+        mark.countWrite();
+      });
       return true;
     } catch (DiskException e) {
       onFatal.accept(e);

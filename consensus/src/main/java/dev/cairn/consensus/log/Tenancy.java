@@ -33,22 +33,21 @@ public record Tenancy(SharedLog log, int group) {
    */
   public void grantTo(int replicaNumber, long index, List<String> peers) {
     require(
-        log.write(
-            batch -> {
-              batch.deleteRange(start(group), start(group + 1));
-              batch.put(Kind.OWNER.key(group, 0), Checksums.seal(bytes(replicaNumber)));
-              if (index > 0) {
-                SnapshotMeta meta =
-                    SnapshotMeta.newBuilder()
-                        .setLastIncludedIndex(index)
-                        .setLastIncludedTerm(FIRST_TERM)
-                        .addAllPeers(peers)
-                        .build();
-                batch.put(Kind.SNAPSHOT.key(group, 0), Checksums.seal(meta.toByteArray()));
-                batch.put(Kind.FIRST_INDEX.key(group, 0), Checksums.seal(bytes(index + 1)));
-                batch.put(Kind.VOTE.key(group, 0), Checksums.seal(Votes.none(FIRST_TERM)));
-              }
-            }));
+        log.write(batch -> {
+          batch.deleteRange(start(group), start(group + 1));
+          batch.put(Kind.OWNER.key(group, 0), Checksums.seal(bytes(replicaNumber)));
+          if (index > 0) {
+            SnapshotMeta meta =
+                SnapshotMeta.newBuilder()
+                    .setLastIncludedIndex(index)
+                    .setLastIncludedTerm(FIRST_TERM)
+                    .addAllPeers(peers)
+                    .build();
+            batch.put(Kind.SNAPSHOT.key(group, 0), Checksums.seal(meta.toByteArray()));
+            batch.put(Kind.FIRST_INDEX.key(group, 0), Checksums.seal(bytes(index + 1)));
+            batch.put(Kind.VOTE.key(group, 0), Checksums.seal(Votes.none(FIRST_TERM)));
+          }
+        }));
   }
 
   /** Deletes it all. */
@@ -71,11 +70,10 @@ public record Tenancy(SharedLog log, int group) {
       return Optional.empty();
     }
     return Optional.ofNullable(entries.configurationAtOrBefore(last.getId().getIndex() - 1))
-        .filter(
-            joint ->
-                isJoint(joint)
-                    && joint.getOldPeers().contains(peer)
-                    && joint.getId().getTerm() == last.getId().getTerm())
+        .filter(joint ->
+            isJoint(joint)
+                && joint.getOldPeers().contains(peer)
+                && joint.getId().getTerm() == last.getId().getTerm())
         .map(LogEntry::getId);
   }
 

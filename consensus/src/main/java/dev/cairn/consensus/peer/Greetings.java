@@ -86,17 +86,17 @@ public final class Greetings {
     answering.keySet().retainAll(nodes);
     for (int node : nodes) {
       if (node != peers.self()) {
-        var unused =
+        var _ =
             greet(mine -> peers.call(node, GREET, mine, TIMEOUT_MILLIS))
-                .whenComplete((done, error) -> report(node, error));
+                .whenComplete((_, error) -> report(node, error));
       }
     }
     if (!clock.isAnchored() || answering.containsValue(false)) {
       for (Link seed : seeds) {
-        var unused = greet(mine -> seed.call(GREET, mine, TIMEOUT_MILLIS));
+        var _ = greet(mine -> seed.call(GREET, mine, TIMEOUT_MILLIS));
       }
     }
-    var unused =
+    var _ =
         timer.schedule(
             () -> greetAll(timer),
             clock.isAnchored() ? INTERVAL_MILLIS : EAGER_INTERVAL_MILLIS,
@@ -106,18 +106,17 @@ public final class Greetings {
   private CompletableFuture<Void> greet(Function<Greeting, CompletableFuture<Greeting>> send) {
     long sentMillis = clocks.monotonicMillis();
     return send.apply(greeting())
-        .thenAccept(
-            theirs -> {
-              locate(theirs);
-              long roundTripMillis = clocks.monotonicMillis() - sentMillis;
-              if (theirs.node != peers.self() && roundTripMillis <= MAX_ROUND_TRIP_MILLIS) {
-                clock.hear(
-                    theirs.node,
-                    theirs.wallMillis,
-                    theirs.clusterMillis,
-                    sentMillis + roundTripMillis / 2);
-              }
-            });
+        .thenAccept(theirs -> {
+          locate(theirs);
+          long roundTripMillis = clocks.monotonicMillis() - sentMillis;
+          if (theirs.node != peers.self() && roundTripMillis <= MAX_ROUND_TRIP_MILLIS) {
+            clock.hear(
+                theirs.node,
+                theirs.wallMillis,
+                theirs.clusterMillis,
+                sentMillis + roundTripMillis / 2);
+          }
+        });
   }
 
   private Greeting greeting() {

@@ -55,7 +55,7 @@ public final class Peers implements Transport {
           new Links(
               address,
               Stream.of(Traffic.values())
-                  .collect(toMap(traffic -> traffic, traffic -> link(address, node)))));
+                  .collect(toMap(traffic -> traffic, _ -> link(address, node)))));
       if (old != null) {
         old.byTraffic.values().forEach(Link::close);
       }

@@ -82,7 +82,7 @@ abstract class Applier<C, R> extends StateMachineAdapter {
             || !followers.anyShortOf(snapshots.savedIndex()))
         && snapshotRequested.compareAndSet(false, true)) {
       // From this thread, the request could block on the very queue that this thread empties.
-      pool.execute(() -> node.snapshot(status -> snapshotRequested.set(false)));
+      pool.execute(() -> node.snapshot(_ -> snapshotRequested.set(false)));
     }
   }
 
@@ -100,16 +100,15 @@ abstract class Applier<C, R> extends StateMachineAdapter {
   public final void onSnapshotSave(SnapshotWriter writer, Closure done) {
     bytesSinceSnapshot = 0;
     machine.skipTo(writer.getCurrentMeta().getLastIncludedIndex());
-    pool.execute(
-        () -> {
-          try {
-            machine.persist();
-            done.run(Status.OK());
-          } catch (RuntimeException e) {
-            onFatal.accept(e);
-            done.run(new Status(RaftError.EIO, "%s", e));
-          }
-        });
+    pool.execute(() -> {
+      try {
+        machine.persist();
+        done.run(Status.OK());
+      } catch (RuntimeException e) {
+        onFatal.accept(e);
+        done.run(new Status(RaftError.EIO, "%s", e));
+      }
+    });
   }
 
   @Override

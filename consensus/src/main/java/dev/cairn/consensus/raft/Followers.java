@@ -26,8 +26,7 @@ final class Followers {
   }
 
   void failed(int node) {
-    latest.computeIfPresent(
-        node, (same, heard) -> new Heard(heard.lastIndex, heard.atMillis, true));
+    latest.computeIfPresent(node, (_, heard) -> new Heard(heard.lastIndex, heard.atMillis, true));
   }
 
   /** Whether one that is up has yet to reach an index, by log or by snapshot. */

@@ -45,14 +45,13 @@ record Inbound(
       throw new CallException(Fault.BUSY, "the replica is behind with applying");
     }
     return handle(Runnable::run, done -> node.handleAppendEntriesRequest(request, done))
-        .thenApply(
-            response -> {
-              boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
-              if (fromLeader) {
-                progress.heard(committedIndex);
-              }
-              return new Envelope.Answer(response.toByteArray(), fromLeader && gate.promise(term));
-            });
+        .thenApply(response -> {
+          boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
+          if (fromLeader) {
+            progress.heard(committedIndex);
+          }
+          return new Envelope.Answer(response.toByteArray(), fromLeader && gate.promise(term));
+        });
   }
 
   CompletableFuture<Envelope.Answer> vote(Envelope envelope) {
@@ -61,7 +60,7 @@ record Inbound(
     if (!gate.admit(request.getTerm(), request.getPreVote(), envelope.transfer())) {
       throw new CallException(Fault.UNAVAILABLE, "the replica has promised not to vote");
     }
-    return onPool(done -> elector.answer(request));
+    return onPool(_ -> elector.answer(request));
   }
 
   CompletableFuture<Envelope.Answer> timeoutNow(Envelope envelope) {
@@ -108,17 +107,16 @@ record Inbound(
             }
           }
         };
-    executor.execute(
-        () -> {
-          try {
-            Message response = handler.apply(done);
-            if (response != null) {
-              done.sendResponse(response);
-            }
-          } catch (RuntimeException e) {
-            result.completeExceptionally(e);
-          }
-        });
+    executor.execute(() -> {
+      try {
+        Message response = handler.apply(done);
+        if (response != null) {
+          done.sendResponse(response);
+        }
+      } catch (RuntimeException e) {
+        result.completeExceptionally(e);
+      }
+    });
     return result;
   }
 }

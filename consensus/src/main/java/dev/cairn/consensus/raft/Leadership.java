@@ -84,9 +84,8 @@ final class Leadership {
     outbound.rests().among(Set.of());
     return work.get()
         .whenCompleteAsync(
-            (result, error) -> {
-              var unused =
-                  quorumReads.confirm(); // Its entry tells the followers what is committed.
+            (_, _) -> {
+              var _ = quorumReads.confirm(); // Its entry tells the followers what is committed.
               countVoters(servingTerm);
               unsettled.decrementAndGet();
             },

@@ -63,7 +63,7 @@ final class Mover {
     }
     if (!step.isDone()) {
       // JRaft sees that a new voter has caught up only when it next takes an entry. This logs one.
-      var unused = leadership.confirm();
+      var _ = leadership.confirm();
       return;
     }
     Members members = applied.get();
@@ -96,7 +96,7 @@ final class Mover {
     } else if (members.leaving() == leadership.self().node()) {
       // The newcomer takes its place in the lead too, as the others may be next to leave.
       if (!leadership.transferTo(node -> node == members.joining())) {
-        leadership.transferTo(any -> true);
+        leadership.transferTo(_ -> true);
       }
     } else {
       settle(members);
@@ -142,9 +142,8 @@ final class Mover {
 
   /** Leaves no learner. */
   private CompletableFuture<Boolean> configure(List<ReplicaId> voters) {
-    return call(
-        done ->
-            node.changePeers(new Configuration(voters.stream().map(Names::peer).toList()), done));
+    return call(done ->
+        node.changePeers(new Configuration(voters.stream().map(Names::peer).toList()), done));
   }
 
   private static CompletableFuture<Boolean> call(Consumer<Closure> request) {

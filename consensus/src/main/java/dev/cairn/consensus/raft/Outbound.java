@@ -49,28 +49,30 @@ record Outbound(
    */
   void send(int node, Object request, InvokeCallback callback, long timeoutMillis)
       throws RemotingException {
-    if (request instanceof AppendEntriesRequest append) {
-      append(node, append, callback, timeoutMillis);
-    } else if (request instanceof RequestVoteRequest vote) {
-      boolean transfer = !vote.getPreVote() && gate.isTransfer(vote.getTerm());
-      if (!gate.admit(vote.getTerm(), vote.getPreVote(), transfer)) {
-        throw new RemotingException("this replica has promised not to campaign");
+    switch (request) {
+      case AppendEntriesRequest append -> append(node, append, callback, timeoutMillis);
+      case RequestVoteRequest vote -> {
+        boolean transfer = !vote.getPreVote() && gate.isTransfer(vote.getTerm());
+        if (!gate.admit(vote.getTerm(), vote.getPreVote(), transfer)) {
+          throw new RemotingException("this replica has promised not to campaign");
+        }
+        deliver(
+            canvass(node, vote, transfer, timeoutMillis), RequestVoteResponse.parser(), callback);
       }
-      deliver(canvass(node, vote, transfer, timeoutMillis), RequestVoteResponse.parser(), callback);
-    } else if (request instanceof TimeoutNowRequest invitation) {
-      lease.giveUp(invitation.getTerm());
-      deliver(
-          call(node, Envelope.TIMEOUT_NOW, invitation, false, timeoutMillis),
-          TimeoutNowResponse.parser(),
-          callback);
-    } else if (request instanceof InstallSnapshotRequest install) {
-      deliver(
-          call(node, Envelope.INSTALL, install, false, timeoutMillis),
-          InstallSnapshotResponse.parser(),
-          callback);
-    } else {
+      case TimeoutNowRequest invitation -> {
+        lease.giveUp(invitation.getTerm());
+        deliver(
+            call(node, Envelope.TIMEOUT_NOW, invitation, false, timeoutMillis),
+            TimeoutNowResponse.parser(),
+            callback);
+      }
+      case InstallSnapshotRequest install ->
+          deliver(
+              call(node, Envelope.INSTALL, install, false, timeoutMillis),
+              InstallSnapshotResponse.parser(),
+              callback);
       // JRaft would forward a follower's read.
-      throw new RemotingException("only the leader reads");
+      default -> throw new RemotingException("only the leader reads");
     }
   }
 
@@ -99,7 +101,7 @@ record Outbound(
     boolean farBehind = request.getCommittedIndex() - lastIndex >= FAR_BEHIND;
     boolean mayRest = entries > 0 && !farBehind && request.getData().size() < RESTFUL_BYTES;
     Lease.Moment sent = lease.now();
-    var unused =
+    var _ =
         transport
             .call(
                 node,
@@ -156,7 +158,7 @@ record Outbound(
       CompletableFuture<Envelope.Answer> answer,
       Parser<? extends Message> parser,
       InvokeCallback callback) {
-    var unused =
+    var _ =
         answer
             .thenApply(given -> Envelope.parse(parser, given.message()))
             .whenCompleteAsync(callback::complete, callback.executor());

@@ -149,11 +149,10 @@ public final class Replica<C, R> {
     }
     return proposal
         .result()
-        .whenComplete(
-            (result, error) -> {
-              progressMillis = parts.clocks().monotonicMillis();
-              proposals.decrementAndGet();
-            });
+        .whenComplete((_, _) -> {
+          progressMillis = parts.clocks().monotonicMillis();
+          proposals.decrementAndGet();
+        });
   }
 
   /**

@@ -155,26 +155,24 @@ public final class Replicas implements AutoCloseable {
   public void handOver() {
     List<Replica<?, ?>> leaving =
         replicas.values().stream()
-            .filter(
-                replica ->
-                    replica.isLeader() && replica.leadership.otherVoters().findAny().isPresent())
+            .filter(replica ->
+                replica.isLeader() && replica.leadership.otherVoters().findAny().isPresent())
             .toList();
     for (long waited = 0;
         waited < HAND_OVER_MILLIS
             && leaving.stream()
                 .anyMatch(replica -> replica.isLeader() || replica.leaderHint() == 0);
         waited += POLL_MILLIS) {
-      leaving.forEach(replica -> replica.leadership.transferTo(any -> true));
+      leaving.forEach(replica -> replica.leadership.transferTo(_ -> true));
       LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
     }
   }
 
   private Inbound inbound(Envelope envelope) {
     return get(envelope.group())
-        .orElseThrow(
-            () ->
-                new CallException(
-                    Fault.UNAVAILABLE, "group " + envelope.group() + " has no replica here"))
+        .orElseThrow(() ->
+            new CallException(
+                Fault.UNAVAILABLE, "group " + envelope.group() + " has no replica here"))
         .inbound;
   }
 

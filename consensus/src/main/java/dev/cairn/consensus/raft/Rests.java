@@ -46,9 +46,9 @@ final class Rests {
       return;
     }
     if (!held.containsKey(node)) {
-      var unused = loop.schedule(() -> end(node), REST_MILLIS, MILLISECONDS);
+      var _ = loop.schedule(() -> end(node), REST_MILLIS, MILLISECONDS);
     }
-    held.computeIfAbsent(node, any -> new ArrayList<>()).add(acknowledgement);
+    held.computeIfAbsent(node, _ -> new ArrayList<>()).add(acknowledgement);
   }
 
   /** Passes on what is held, which must precede any later answer from the follower. */

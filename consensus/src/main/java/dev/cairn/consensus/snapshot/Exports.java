@@ -87,7 +87,7 @@ public final class Exports {
         throw withdrawn();
       }
       while (ahead.size() <= PIECES_AHEAD) {
-        CompletableFuture<Piece> read = lastRead.thenApplyAsync(earlier -> read(), pool);
+        CompletableFuture<Piece> read = lastRead.thenApplyAsync(_ -> read(), pool);
         ahead.add(read);
         lastRead = read;
       }
@@ -98,8 +98,7 @@ public final class Exports {
       closed = true;
       lastRead =
           lastRead.whenCompleteAsync(
-              (last, error) -> Optional.ofNullable(source).ifPresent(StateMachine.Source::close),
-              pool);
+              (_, _) -> Optional.ofNullable(source).ifPresent(StateMachine.Source::close), pool);
     }
 
     private Piece read() {

@@ -40,7 +40,7 @@ class SharedLogTest {
   @BeforeEach
   void create() {
     RocksDB.loadLibrary();
-    log = new SharedLog(directory, true, fatal -> {});
+    log = new SharedLog(directory, true, _ -> {});
   }
 
   @AfterEach
@@ -168,17 +168,15 @@ class SharedLogTest {
           files.add(Files.copy(original, copy.resolve(original.getFileName())));
         }
       }
-      files.removeIf(
-          file ->
-              file.toFile().length() == 0
-                  || file.getFileName().toString().matches("LOG.*|OPTIONS.*"));
+      files.removeIf(file ->
+          file.toFile().length() == 0 || file.getFileName().toString().matches("LOG.*|OPTIONS.*"));
       Path victim = files.get(random.nextInt(files.size()));
       byte[] bytes = Files.readAllBytes(victim);
       int at = random.nextInt(bytes.length);
       bytes[at] ^= 1;
       Files.write(victim, random.nextBoolean() ? bytes : Arrays.copyOf(bytes, at));
       try {
-        log = new SharedLog(copy, false, fatal -> {});
+        log = new SharedLog(copy, false, _ -> {});
       } catch (DiskException e) {
         refused++;
         continue;
@@ -197,7 +195,7 @@ class SharedLogTest {
 
   private void reopen() {
     log.close();
-    log = new SharedLog(directory, false, fatal -> {});
+    log = new SharedLog(directory, false, _ -> {});
   }
 
   private LogStorage entries(int group) {

@@ -41,7 +41,7 @@ class CatchUpTest {
   @Test
   void onlyAnAcknowledgementThatIsNotNeededWaitsAndNoneIsOvertaken() {
     ScheduledExecutorService stuck = Executors.newSingleThreadScheduledExecutor();
-    var unused = stuck.submit(() -> new CountDownLatch(1).await(1, MINUTES));
+    var _ = stuck.submit(() -> new CountDownLatch(1).await(1, MINUTES));
     List<String> passed = new ArrayList<>();
     Rests rests = new Rests(stuck);
     rests.among(Set.of(2, 3));

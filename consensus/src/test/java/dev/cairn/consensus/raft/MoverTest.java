@@ -107,9 +107,7 @@ class MoverTest {
   void fromTheMomentADivisionIsProposedAReadWaitsForTheLog() {
     CompletableFuture<Void> released = new CompletableFuture<>();
     Stream.of(b, c)
-        .forEach(
-            node ->
-                group.route(a, node, (method, send) -> released.thenCompose(now -> send.get())));
+        .forEach(node -> group.route(a, node, (_, send) -> released.thenCompose(_ -> send.get())));
     var division = group.replica(a).proposeDivision(new Register.Value(2, null));
 
     CompletableFuture<Boolean> read = group.replica(a).confirmLeadership();
@@ -126,10 +124,9 @@ class MoverTest {
     Operation move = begin(c);
     group.tend(move);
     await()
-        .until(
-            () ->
-                group.replica(NEW).report().lastIndex() >= group.replica(a).report().lastIndex()
-                    && group.replica(NEW).report().lastIndex() > 4);
+        .until(() ->
+            group.replica(NEW).report().lastIndex() >= group.replica(a).report().lastIndex()
+                && group.replica(NEW).report().lastIndex() > 4);
     group.restart(NEW);
     finish(move, a);
     group.write(a, 2);
@@ -148,16 +145,15 @@ class MoverTest {
     group.withhold(a, b, MoverTest::endsAChange);
     group.withhold(a, NEW, MoverTest::endsAChange);
     await()
-        .until(
-            () -> {
-              group.tend(move);
-              return !group.replica(c).leadership.voters().contains(new ReplicaId(c, 1))
-                  && group.replica(c).report().lastIndex()
-                      > Math.max(
-                          group.replica(b).report().lastIndex(),
-                          group.replica(NEW).report().lastIndex())
-                  && group.replica(a).report().lastIndex() == group.replica(c).report().lastIndex();
-            });
+        .until(() -> {
+          group.tend(move);
+          return !group.replica(c).leadership.voters().contains(new ReplicaId(c, 1))
+              && group.replica(c).report().lastIndex()
+                  > Math.max(
+                      group.replica(b).report().lastIndex(),
+                      group.replica(NEW).report().lastIndex())
+              && group.replica(a).report().lastIndex() == group.replica(c).report().lastIndex();
+        });
 
     Stream.of(b, c, NEW).forEach(node -> group.cut(a, node));
 

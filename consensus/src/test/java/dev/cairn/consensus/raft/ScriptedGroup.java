@@ -51,9 +51,8 @@ final class ScriptedGroup implements AutoCloseable {
         Method<?, ?> method, Supplier<CompletableFuture<Envelope.Answer>> send);
   }
 
-  static final Rule CUT =
-      (method, send) -> failedFuture(new CallException(Fault.UNREACHABLE, "cut"));
-  static final Rule OPEN = (method, send) -> send.get();
+  static final Rule CUT = (_, _) -> failedFuture(new CallException(Fault.UNREACHABLE, "cut"));
+  static final Rule OPEN = (_, send) -> send.get();
 
   private static final Members FOUNDERS = Members.founding(1, List.of(1, 2, 3));
 
@@ -210,7 +209,7 @@ final class ScriptedGroup implements AutoCloseable {
             && Envelope.parse(AppendEntriesRequest.parser(), ((Envelope) request).message())
                 .getEntriesList()
                 .stream()
-                .anyMatch(withheld.getOrDefault(List.of(peers.self(), node), entry -> false))) {
+                .anyMatch(withheld.getOrDefault(List.of(peers.self(), node), _ -> false))) {
           return failedFuture(new CallException(Fault.UNREACHABLE, "withheld"));
         }
         return (CompletableFuture<R>)

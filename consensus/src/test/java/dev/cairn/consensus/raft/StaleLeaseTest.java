@@ -48,10 +48,7 @@ class StaleLeaseTest {
     group.restart(b);
 
     AtomicInteger refusals = new AtomicInteger();
-    group.route(
-        c,
-        b,
-        (method, send) -> send.get().whenComplete((answer, error) -> refusals.incrementAndGet()));
+    group.route(c, b, (_, send) -> send.get().whenComplete((_, _) -> refusals.incrementAndGet()));
     await().until(() -> refusals.get() >= 2 || hasSuccessor());
 
     assertThat(hasSuccessor()).isFalse();
@@ -70,7 +67,7 @@ class StaleLeaseTest {
             return send.get();
           }
           held.set(true);
-          return released.thenCompose(now -> send.get());
+          return released.thenCompose(_ -> send.get());
         });
     long term = group.term(a);
     await().until(() -> group.replica(a).leadership.transferTo(node -> node == b));
@@ -93,11 +90,9 @@ class StaleLeaseTest {
     // B stops hearing A, which is kept from noticing, as it would be by luckier timing.
     CompletableFuture<Envelope.Answer> lastAnswer = new CompletableFuture<>();
     group.route(
-        a,
-        b,
-        (method, send) -> send.get().whenComplete((answer, error) -> lastAnswer.complete(answer)));
+        a, b, (_, send) -> send.get().whenComplete((answer, _) -> lastAnswer.complete(answer)));
     Envelope.Answer echo = new Envelope.Answer(lastAnswer.join().message(), false);
-    group.route(a, b, (method, send) -> completedFuture(echo));
+    group.route(a, b, (_, _) -> completedFuture(echo));
     group.cut(a, c);
     group.route(c, b, CUT);
 
@@ -106,19 +101,17 @@ class StaleLeaseTest {
     group.route(
         b,
         c,
-        (method, send) ->
+        (_, send) ->
             send.get()
-                .thenCompose(
-                    answer -> {
-                      granted.compareAndSet(false, isGrant(answer));
-                      return released.thenApply(now -> answer);
-                    }));
+                .thenCompose(answer -> {
+                  granted.compareAndSet(false, isGrant(answer));
+                  return released.thenApply(_ -> answer);
+                }));
     await()
-        .until(
-            () -> {
-              group.clocks.advance(Lease.PERIOD_MILLIS);
-              return granted.get();
-            });
+        .until(() -> {
+          group.clocks.advance(Lease.PERIOD_MILLIS);
+          return granted.get();
+        });
 
     group.route(a, b, OPEN);
     outliveEarlierPromises();

@@ -61,12 +61,12 @@ public final class Driver {
 
   public void start(Services services) {
     services.register(CHANGE, change -> leader().replica().propose(change));
-    services.register(CURRENT, none -> current(leader()));
+    services.register(CURRENT, _ -> current(leader()));
     services.register(
         Heartbeat.METHOD, beat -> CompletableFuture.supplyAsync(() -> hear(beat), thread));
     services.register(
         OUTLOOK,
-        none ->
+        _ ->
             CompletableFuture.supplyAsync(
                 () -> pilot().outlook(leader().map(), clocks.monotonicMillis()), thread));
     services.register(
@@ -84,10 +84,10 @@ public final class Driver {
     }
     lastRoundMillis = clocks.monotonicMillis();
     if (leading.isPresent() && decided.isDone()) {
-      var unused = inTurn(() -> log(pilot().steer(leader().map(), clocks.monotonicMillis())));
+      var _ = inTurn(() -> log(pilot().steer(leader().map(), clocks.monotonicMillis())));
     }
     boolean busy = leading.filter(member -> !member.map().operations().isEmpty()).isPresent();
-    var unused = thread.schedule(this::round, Heartbeat.intervalMillis(busy), MILLISECONDS);
+    var _ = thread.schedule(this::round, Heartbeat.intervalMillis(busy), MILLISECONDS);
   }
 
   private Heartbeat.Answer hear(Heartbeat beat) {
@@ -96,7 +96,7 @@ public final class Driver {
     if (map.node(beat.node())
         .filter(node -> node.givenUp() || !node.address().equals(beat.address()))
         .isPresent()) {
-      var unused = log(List.of(new Change.Relocate(beat.node(), beat.address())));
+      var _ = log(List.of(new Change.Relocate(beat.node(), beat.address())));
     }
     return new Heartbeat.Answer(
         beat.mapVersion() < map.version() ? map : null,
@@ -107,7 +107,7 @@ public final class Driver {
   private CompletableFuture<Directive.Ruling> obey(Directive directive) {
     try {
       return log(pilot().obey(directive, leader().map(), clocks.monotonicMillis()))
-          .thenApply(done -> new Directive.Ruling(Directive.Ruling.Kind.ACCEPTED, ""));
+          .thenApply(_ -> new Directive.Ruling(Directive.Ruling.Kind.ACCEPTED, ""));
     } catch (Rulings.Objection objection) {
       return completedFuture(
           objection
@@ -118,17 +118,16 @@ public final class Driver {
   }
 
   private <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> decision) {
-    CompletableFuture<T> result = decided.thenComposeAsync(earlier -> decision.get(), thread);
+    CompletableFuture<T> result = decided.thenComposeAsync(_ -> decision.get(), thread);
     decided =
-        result.handle(
-            (done, error) -> {
-              if (error != null
-                  && !(error.getCause() instanceof CallException)
-                  && !thread.isShutdown()) {
-                LOG.error("The placement driver could not decide", error);
-              }
-              return true;
-            });
+        result.handle((_, error) -> {
+          if (error != null
+              && !(error.getCause() instanceof CallException)
+              && !thread.isShutdown()) {
+            LOG.error("The placement driver could not decide", error);
+          }
+          return true;
+        });
     return result;
   }
 
@@ -138,13 +137,12 @@ public final class Driver {
       if (change instanceof Change.Assign assign) {
         assign.operations().stream()
             .filter(operation -> !leader.map().operations().contains(operation))
-            .forEach(
-                operation ->
-                    LOG.info(
-                        "{} {}: {}",
-                        operation.cancelled() ? "Giving up the attempt to" : "Starting to",
-                        operation.describe(),
-                        operation.reason()));
+            .forEach(operation ->
+                LOG.info(
+                    "{} {}: {}",
+                    operation.cancelled() ? "Giving up the attempt to" : "Starting to",
+                    operation.describe(),
+                    operation.reason()));
       }
     }
     return CompletableFuture.allOf(
@@ -155,9 +153,8 @@ public final class Driver {
     return leader
         .replica()
         .confirmLeadership()
-        .thenApply(
-            confirmed ->
-                Optional.of(leader.map()).filter(map -> confirmed).orElseThrow(Driver::notLeading));
+        .thenApply(confirmed ->
+            Optional.of(leader.map()).filter(_ -> confirmed).orElseThrow(Driver::notLeading));
   }
 
   private Pilot pilot() {

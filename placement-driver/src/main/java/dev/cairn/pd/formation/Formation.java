@@ -71,13 +71,13 @@ public final class Formation implements AutoCloseable {
   public void serve(Services services) {
     services.register(
         Standing.METHOD,
-        none ->
+        _ ->
             completedFuture(
                 new Standing(
                     self, directory.identity().roster(), founders, onLoopback || initialised)));
     services.register(
         Init.METHOD,
-        none -> {
+        _ -> {
           initialised = true;
           return completedFuture(new Init(directory.identity().roster() != null));
         });
@@ -164,7 +164,7 @@ public final class Formation implements AutoCloseable {
 
   private Optional<Roster> join(Set<Link> members) {
     for (Link member : members) {
-      Roster roster = member.call(JOIN, self, JOIN_MILLIS).handle((given, error) -> given).join();
+      Roster roster = member.call(JOIN, self, JOIN_MILLIS).handle((given, _) -> given).join();
       if (roster != null && roster.map().level() > self.level()) {
         throw new IllegalArgumentException(Level.tooHigh(roster.map().level(), self.level()));
       } else if (roster != null) {
@@ -180,7 +180,7 @@ public final class Formation implements AutoCloseable {
         links.stream().map(link -> link.call(Standing.METHOD, Method.NONE, PROBE_MILLIS)).toList();
     Map<Link, Standing> answers = new LinkedHashMap<>();
     for (int i = 0; i < links.size(); i++) {
-      Standing standing = calls.get(i).handle((given, error) -> given).join();
+      Standing standing = calls.get(i).handle((given, _) -> given).join();
       if (standing != null) {
         answers.put(links.get(i), standing);
       }

@@ -39,16 +39,15 @@ final class DriverCalls {
                 members.get(Math.floorMod(attempt, members.size())).node());
     return transport
         .call(node, method, request, TIMEOUT_MILLIS)
-        .exceptionally(
-            error -> {
-              CallException failure = CallException.from(error);
-              if (failure.fault() == Fault.BUSY) {
-                throw failure;
-              }
-              turn.compareAndSet(attempt, attempt + 1);
-              throw new CallException(
-                  failure.fault() == Fault.UNKNOWN ? Fault.UNKNOWN : Fault.UNAVAILABLE,
-                  "the placement driver has no leader within reach");
-            });
+        .exceptionally(error -> {
+          CallException failure = CallException.from(error);
+          if (failure.fault() == Fault.BUSY) {
+            throw failure;
+          }
+          turn.compareAndSet(attempt, attempt + 1);
+          throw new CallException(
+              failure.fault() == Fault.UNKNOWN ? Fault.UNKNOWN : Fault.UNAVAILABLE,
+              "the placement driver has no leader within reach");
+        });
   }
 }

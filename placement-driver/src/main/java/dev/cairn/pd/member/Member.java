@@ -71,8 +71,8 @@ public final class Member {
   }
 
   public void start(Services services) {
-    services.register(REPORT, none -> CompletableFuture.supplyAsync(pulse::report, timer));
-    services.register(ClusterStatus.METHOD, none -> status());
+    services.register(REPORT, _ -> CompletableFuture.supplyAsync(pulse::report, timer));
+    services.register(ClusterStatus.METHOD, _ -> status());
     services.register(Namespaces.LIST, none -> driver.call(Driver.CURRENT, none));
     services.register(Namespaces.CREATE, this::create);
     services.register(
@@ -80,14 +80,13 @@ public final class Member {
         alteration ->
             driver
                 .call(Driver.CHANGE, new Change.AlterNamespace(alteration))
-                .thenApply(
-                    records -> {
-                      if (alteration.level() > records.map().level()) {
-                        throw new CallException(
-                            Fault.INVALID, Level.tooLow(records.map().level(), alteration.level()));
-                      }
-                      return records.map().tenants();
-                    }));
+                .thenApply(records -> {
+                  if (alteration.level() > records.map().level()) {
+                    throw new CallException(
+                        Fault.INVALID, Level.tooLow(records.map().level(), alteration.level()));
+                  }
+                  return records.map().tenants();
+                }));
     services.register(
         Users.Edit.METHOD,
         edit -> driver.call(Driver.CHANGE, new Change.EditUsers(edit)).thenApply(Records::map));
@@ -97,9 +96,9 @@ public final class Member {
         Formation.JOIN,
         candidate ->
             driver.call(Driver.CHANGE, new Change.Admit(candidate)).thenApply(Records::roster));
-    services.register(Routes.METHOD, none -> completedFuture(routes()));
+    services.register(Routes.METHOD, _ -> completedFuture(routes()));
     services.register(
-        Routes.Version.METHOD, none -> completedFuture(new Routes.Version(map.get().version())));
+        Routes.Version.METHOD, _ -> completedFuture(new Routes.Version(map.get().version())));
     services.register(
         Routes.Version.HURRY,
         none -> {
@@ -126,18 +125,15 @@ public final class Member {
   private CompletableFuture<Namespaces.Created> create(Namespaces.Create request) {
     return driver
         .call(Driver.CHANGE, new Change.CreateNamespace(request))
-        .thenApply(
-            records -> {
-              if (records.map().namespace(request.name()).isEmpty()) {
-                throw new CallException(
-                    Fault.INVALID,
-                    "the cluster has reached its limit of "
-                        + Limits.MAX_NAMESPACES
-                        + " namespaces");
-              }
-              return new Namespaces.Created(
-                  Objects.equals(records.creators().get(request.name()), request.requestId()));
-            });
+        .thenApply(records -> {
+          if (records.map().namespace(request.name()).isEmpty()) {
+            throw new CallException(
+                Fault.INVALID,
+                "the cluster has reached its limit of " + Limits.MAX_NAMESPACES + " namespaces");
+          }
+          return new Namespaces.Created(
+              Objects.equals(records.creators().get(request.name()), request.requestId()));
+        });
   }
 
   /** Only the placement driver's own map can show that nothing is left to do. */
@@ -145,7 +141,7 @@ public final class Member {
     return driver
         .call(Driver.CURRENT, Method.NONE)
         .orTimeout(MAP_TIMEOUT_MILLIS, MILLISECONDS)
-        .handle((current, error) -> Optional.ofNullable(current))
+        .handle((current, _) -> Optional.ofNullable(current))
         .thenCompose(current -> status(current.orElse(map.get()), current.isPresent()));
   }
 
@@ -154,14 +150,13 @@ public final class Member {
     Map<Integer, NodeReport> reports = new ConcurrentHashMap<>();
     return CompletableFuture.allOf(
             known.presentNodes().stream()
-                .map(
-                    node ->
-                        peers
-                            .call(node.id(), REPORT, Method.NONE, REPORT_TIMEOUT_MILLIS)
-                            .thenAccept(given -> reports.put(node.id(), given)))
+                .map(node ->
+                    peers
+                        .call(node.id(), REPORT, Method.NONE, REPORT_TIMEOUT_MILLIS)
+                        .thenAccept(given -> reports.put(node.id(), given)))
                 .toArray(CompletableFuture<?>[]::new))
         .handleAsync(
-            (all, someAreDown) -> {
+            (_, _) -> {
               ClusterView view = ClusterView.withNews(map.located(known), reports);
               // A node that has only just joined is not known here yet, and so seems to be down.
               boolean complete =

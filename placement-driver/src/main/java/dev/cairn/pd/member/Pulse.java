@@ -1,6 +1,5 @@
 package dev.cairn.pd.member;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -74,10 +73,10 @@ final class Pulse {
     ClusterMap known = map.get();
     boolean busy = act(known);
     Address address = requireNonNull(peers.addresses().get(peers.self()));
-    var unused =
+    var _ =
         driver
             .call(Heartbeat.METHOD, new Heartbeat(peers.self(), address, known.version(), report()))
-            .whenCompleteAsync((answer, error) -> guarded(() -> hear(answer)), timer);
+            .whenCompleteAsync((answer, _) -> guarded(() -> hear(answer)), timer);
     beatWithin(Heartbeat.intervalMillis(busy));
   }
 
@@ -108,7 +107,7 @@ final class Pulse {
   /** The placement driver may have moved on to other nodes while this one was away. */
   private void gossip() {
     List<Integer> nodes = List.copyOf(peers.addresses().keySet());
-    var unused =
+    var _ =
         peers
             .call(
                 nodes.get(Math.floorMod(gossipTurn++, nodes.size())),

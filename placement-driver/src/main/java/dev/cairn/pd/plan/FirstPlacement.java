@@ -1,6 +1,5 @@
 package dev.cairn.pd.plan;
 
-
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterSetting;
 import dev.cairn.protocol.cluster.Members;
@@ -102,9 +101,8 @@ public final class FirstPlacement {
         ? asked.get(0)
         : founders.stream()
             .filter(founder -> founder.roles().contains(NodeInfo.Role.STORE))
-            .mapToInt(
-                store ->
-                    Math.max(1, Math.min(store.cores() / CORES_PER_SHARD, MAX_SHARDS_PER_STORE)))
+            .mapToInt(store ->
+                Math.max(1, Math.min(store.cores() / CORES_PER_SHARD, MAX_SHARDS_PER_STORE)))
             .sum();
   }
 
@@ -116,11 +114,8 @@ public final class FirstPlacement {
           able.stream()
               .filter(node -> !chosen.contains(node))
               .min(
-                  Comparator.<NodeInfo>comparingLong(
-                          node ->
-                              chosen.stream()
-                                  .filter(other -> other.zone().equals(node.zone()))
-                                  .count())
+                  Comparator.<NodeInfo>comparingLong(node ->
+                          chosen.stream().filter(other -> other.zone().equals(node.zone())).count())
                       .thenComparingInt(node -> load.getOrDefault(node.id(), 0)))
               .orElseThrow();
       chosen.add(best);

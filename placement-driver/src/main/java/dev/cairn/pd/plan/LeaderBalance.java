@@ -164,7 +164,7 @@ final class LeaderBalance {
   }
 
   private List<Piece> ledBy(Site site) {
-    return led.computeIfAbsent(site, any -> new ArrayList<>());
+    return led.computeIfAbsent(site, _ -> new ArrayList<>());
   }
 
   private int count(Site site) {

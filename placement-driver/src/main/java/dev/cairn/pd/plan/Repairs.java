@@ -21,10 +21,9 @@ record Repairs(Board board) {
   /** The groups with the fewest copies left go first. */
   void restoreCopies() {
     board.pieces.stream()
-        .filter(
-            piece ->
-                piece.holders.size() != wanted(piece)
-                    || piece.holders.stream().anyMatch(site -> site.lost))
+        .filter(piece ->
+            piece.holders.size() != wanted(piece)
+                || piece.holders.stream().anyMatch(site -> site.lost))
         .sorted(comparingLong(piece -> piece.holders.stream().filter(site -> site.up).count()))
         .forEach(this::restore);
   }
@@ -55,10 +54,9 @@ record Repairs(Board board) {
           && !piece.pinned
           && piece.view.lagging().isEmpty()
           && zones.values().stream()
-              .anyMatch(
-                  zone ->
-                      piece.crowding(zone.get(0), from.get()) < crowding
-                          && zone.stream().anyMatch(piece::fits))
+              .anyMatch(zone ->
+                  piece.crowding(zone.get(0), from.get()) < crowding
+                      && zone.stream().anyMatch(piece::fits))
           && mayAct(piece)) {
         move(
             piece,

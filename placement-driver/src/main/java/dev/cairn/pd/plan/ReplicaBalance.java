@@ -98,11 +98,10 @@ final class ReplicaBalance {
   private boolean splitOne(List<Option> options, String reason) {
     List<Piece> tooLarge =
         options.stream()
-            .filter(
-                option ->
-                    option.from.surplus() > 0
-                        && option.to.surplus() < 0
-                        && option.piece.weight > Board.TOLERANCE * option.from.share / 2)
+            .filter(option ->
+                option.from.surplus() > 0
+                    && option.to.surplus() < 0
+                    && option.piece.weight > Board.TOLERANCE * option.from.share / 2)
             .map(Option::piece)
             .toList();
     if (tooLarge.stream().anyMatch(piece -> piece.action instanceof Operation.Split)) {

@@ -35,30 +35,35 @@ public record Rulings(ClusterView view) {
 
   /** Accepts a directive, and gives the operation that it takes, if it takes one. */
   public Optional<Operation> accept(Directive directive) throws Objection {
-    if (directive instanceof Directive.SetState set) {
-      checkState(set.node(), set.state());
-    } else if (directive instanceof Directive.SplitAt split) {
-      return split(group(view.map().shardAt(split.slot()).id()), split.slot());
-    } else if (directive instanceof Directive.MoveReplica move) {
-      return move(group(move.group()), move.from(), node(move.to()));
-    } else if (directive instanceof Directive.TransferLeader transfer) {
-      return transfer(group(transfer.group()), node(transfer.to()).id());
-    } else if (directive instanceof Directive.Recover recover) {
-      return recover(group(recover.shard()), recover.survivor());
-    } else if (directive instanceof Directive.Upgrade upgrade
-        && upgrade.level() > view.map().level()) {
-      for (NodeInfo node : view.map().presentNodes()) {
-        refuseIf(!view.isUp(node.id()), "node " + node.id() + " is down; start it, or remove it");
-        refuseIf(
-            view.level(node.id()) < upgrade.level(),
-            "node "
-                + node.id()
-                + " supports only level "
-                + view.level(node.id())
-                + "; run a newer version of Cairn there");
+    return switch (directive) {
+      case Directive.SplitAt(int slot) -> split(group(view.map().shardAt(slot).id()), slot);
+      case Directive.MoveReplica(int group, int from, int to) -> move(group(group), from, node(to));
+      case Directive.TransferLeader(int group, int to) -> transfer(group(group), node(to).id());
+      case Directive.Recover(int shard, int survivor) -> recover(group(shard), survivor);
+      case Directive.SetState(int node, NodeInfo.State state) -> {
+        checkState(node, state);
+        yield Optional.empty();
       }
+      case Directive.Upgrade(int level) -> {
+        checkSupport(level);
+        yield Optional.empty();
+      }
+      case Directive.Configure _ -> Optional.empty();
+    };
+  }
+
+  private void checkSupport(int level) throws Objection {
+    for (NodeInfo node :
+        level > view.map().level() ? view.map().presentNodes() : List.<NodeInfo>of()) {
+      refuseIf(!view.isUp(node.id()), "node " + node.id() + " is down; start it, or remove it");
+      refuseIf(
+          view.level(node.id()) < level,
+          "node "
+              + node.id()
+              + " supports only level "
+              + view.level(node.id())
+              + "; run a newer version of Cairn there");
     }
-    return Optional.empty();
   }
 
   private void checkState(int id, NodeInfo.State state) throws Objection {
@@ -69,10 +74,8 @@ public record Rulings(ClusterView view) {
     if (state == NodeInfo.State.REMOVED
         && !view.isUp(id)
         && view.map().operations().stream()
-            .anyMatch(
-                operation ->
-                    operation.action() instanceof Operation.Rebuild rebuild
-                        && rebuild.node() == id)) {
+            .anyMatch(operation ->
+                operation.action() instanceof Operation.Rebuild rebuild && rebuild.node() == id)) {
       return; // The survivor has died too, and only its removal makes way for another attempt.
     }
     for (GroupView group : view.groups()) {
@@ -88,15 +91,13 @@ public record Rulings(ClusterView view) {
     long needed = Math.min(group.members().voters().size(), view.map().get(group.count()));
     long left =
         view.map().nodes().stream()
-            .filter(
-                node ->
-                    node.id() != id
-                        && node.state() == NodeInfo.State.ACTIVE
-                        && node.roles().contains(group.role()))
-            .filter(
-                node ->
-                    view.isUp(node.id())
-                        || (!node.givenUp() && group.members().on(node.id()).isPresent()))
+            .filter(node ->
+                node.id() != id
+                    && node.state() == NodeInfo.State.ACTIVE
+                    && node.roles().contains(group.role()))
+            .filter(node ->
+                view.isUp(node.id())
+                    || (!node.givenUp() && group.members().on(node.id()).isPresent()))
             .count();
     refuseIf(
         left < needed,
@@ -233,12 +234,11 @@ public record Rulings(ClusterView view) {
             endangered
                 && !held.blank()
                 && view.groups().stream()
-                    .anyMatch(
-                        half ->
-                            half.id() != held.info().id()
-                                && half.leader() == 0
-                                && half.extent() != null
-                                && half.extent().slots().overlaps(held.info().slots())),
+                    .anyMatch(half ->
+                        half.id() != held.info().id()
+                            && half.leader() == 0
+                            && half.extent() != null
+                            && half.extent().slots().overlaps(held.info().slots())),
             "node %d missed a split of shard %d, and has the last copy of both halves; keep them with 'cairn recover' on that node, or stop it while you recover the upper half as empty"
                 .formatted(node.id(), held.info().id()));
       }
@@ -247,11 +247,10 @@ public record Rulings(ClusterView view) {
 
   private int emptiestStore() throws Objection {
     return view.map().nodes().stream()
-        .filter(
-            node ->
-                view.isUp(node.id())
-                    && node.state() == NodeInfo.State.ACTIVE
-                    && node.roles().contains(NodeInfo.Role.STORE))
+        .filter(node ->
+            view.isUp(node.id())
+                && node.state() == NodeInfo.State.ACTIVE
+                && node.roles().contains(NodeInfo.Role.STORE))
         .map(NodeInfo::id)
         .min(comparingInt(node -> view.store(node).orElseThrow().shards().size()))
         .orElseThrow(

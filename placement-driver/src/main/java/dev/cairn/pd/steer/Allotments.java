@@ -31,13 +31,11 @@ final class Allotments {
               ? shard.leader()
               : shard.members().nodes().stream().filter(view::isUp).findFirst().orElse(0);
       view.held(shard.id(), witness)
-          .ifPresent(
-              held -> {
-                all.usageByShard.put(shard.id(), held.usage());
-                held.usage()
-                    .forEach(
-                        (generation, bytes) -> all.totalUsage.merge(generation, bytes, Long::sum));
-              });
+          .ifPresent(held -> {
+            all.usageByShard.put(shard.id(), held.usage());
+            held.usage()
+                .forEach((generation, bytes) -> all.totalUsage.merge(generation, bytes, Long::sum));
+          });
     }
     List<Integer> leaders = view.leaders().values().stream().distinct().toList();
     view.map().tenants().byId().values().stream()
@@ -51,16 +49,15 @@ final class Allotments {
     List<Allotment.Elsewhere> elsewhere = new ArrayList<>();
     for (StoreReport.Held held : store.shards()) {
       int shard = held.info().id();
-      totalUsage.forEach(
-          (generation, total) ->
-              elsewhere.add(
-                  new Allotment.Elsewhere(
-                      shard,
-                      generation,
-                      total
-                          - usageByShard
-                              .getOrDefault(shard, held.usage())
-                              .getOrDefault(generation, 0L))));
+      totalUsage.forEach((generation, total) ->
+          elsewhere.add(
+              new Allotment.Elsewhere(
+                  shard,
+                  generation,
+                  total
+                      - usageByShard
+                          .getOrDefault(shard, held.usage())
+                          .getOrDefault(generation, 0L))));
     }
     return new Allotment(ratesByNode.getOrDefault(node, Map.of()), elsewhere);
   }
@@ -68,18 +65,17 @@ final class Allotments {
   private void divide(int namespace, List<Integer> nodes, ClusterView view) {
     List<Allotment.Rates> demands =
         nodes.stream()
-            .map(
-                node ->
-                    view.store(node)
-                        .orElseThrow()
-                        .demands()
-                        .getOrDefault(namespace, new Allotment.Rates(0, 0)))
+            .map(node ->
+                view.store(node)
+                    .orElseThrow()
+                    .demands()
+                    .getOrDefault(namespace, new Allotment.Rates(0, 0)))
             .toList();
     double[] ops = fairly(demands.stream().mapToDouble(Allotment.Rates::ops).toArray());
     double[] bytes = fairly(demands.stream().mapToDouble(Allotment.Rates::bytes).toArray());
     for (int i = 0; i < nodes.size(); i++) {
       ratesByNode
-          .computeIfAbsent(nodes.get(i), any -> new HashMap<>())
+          .computeIfAbsent(nodes.get(i), _ -> new HashMap<>())
           .put(namespace, new Allotment.Rates(ops[i], bytes[i]));
     }
   }

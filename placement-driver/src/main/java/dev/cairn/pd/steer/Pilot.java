@@ -182,18 +182,17 @@ public final class Pilot {
   }
 
   private long silence(int node, long nowMillis) {
-    return nowMillis - silentSince.computeIfAbsent(node, missed -> nowMillis);
+    return nowMillis - silentSince.computeIfAbsent(node, _ -> nowMillis);
   }
 
   /** Whether a lost node holds nothing any more, and a later one is up at its address. */
   private static boolean isReplaced(NodeInfo node, ClusterView view) {
     return view.isLost(node)
         && view.map().nodes().stream()
-            .anyMatch(
-                other ->
-                    other.id() > node.id()
-                        && other.address().equals(node.address())
-                        && view.isUp(other.id()))
+            .anyMatch(other ->
+                other.id() > node.id()
+                    && other.address().equals(node.address())
+                    && view.isUp(other.id()))
         && view.groups().stream().allMatch(group -> group.members().on(node.id()).isEmpty());
   }
 

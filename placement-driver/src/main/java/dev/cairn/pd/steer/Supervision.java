@@ -59,7 +59,7 @@ final class Supervision {
       Key key = new Key(operation.group(), operation.action());
       Stage stage = Stage.of(operation, view);
       Progress now = advance(before.get(key), stage, Stage.copiedBytes(operation, view), nowMillis);
-      pinnedUntil.computeIfPresent(operation.group(), (group, until) -> nowMillis + RESPITE_MILLIS);
+      pinnedUntil.computeIfPresent(operation.group(), (_, _) -> nowMillis + RESPITE_MILLIS);
       if (stage == Stage.DONE
           || (stage == Stage.STARTING
               && nowMillis - now.startMillis >= patience(operation.action()))) {

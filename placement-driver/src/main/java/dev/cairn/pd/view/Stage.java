@@ -20,21 +20,18 @@ public enum Stage {
   public static Stage of(Operation operation, ClusterView view) {
     GroupView group = view.group(operation.group()).orElseThrow();
     int epoch = group.members().epoch();
-    Operation.Action action = operation.action();
-    if (action instanceof Operation.Move move) {
-      if (epoch == move.epoch() + 1 && group.members().isChanging()) {
-        return operation.cancelled() ? ROLLING_BACK : ofNewcomer(group, move.to(), view);
-      }
-      return until(epoch > move.epoch());
-    } else if (action instanceof Operation.Split split) {
-      return until(epoch > split.epoch());
-    } else if (action instanceof Operation.Transfer transfer) {
-      return until(group.term() > transfer.term());
-    }
-    Operation.Rebuild rebuild = (Operation.Rebuild) action;
-    return until(
-        epoch >= rebuild.members().epoch()
-            || view.map().node(rebuild.node()).orElseThrow().state() == NodeInfo.State.REMOVED);
+    return switch (operation.action()) {
+      case Operation.Move move when epoch == move.epoch() + 1 && group.members().isChanging() ->
+          operation.cancelled() ? ROLLING_BACK : ofNewcomer(group, move.to(), view);
+      case Operation.Move move -> until(epoch > move.epoch());
+      case Operation.Split split -> until(epoch > split.epoch());
+      case Operation.Transfer transfer -> until(group.term() > transfer.term());
+      case Operation.Rebuild rebuild ->
+          until(
+              epoch >= rebuild.members().epoch()
+                  || view.map().node(rebuild.node()).orElseThrow().state()
+                      == NodeInfo.State.REMOVED);
+    };
   }
 
   /** A running operation in words and figures. */

@@ -29,7 +29,7 @@ public record Summary(ClusterView view) {
       group
           .members()
           .nodes()
-          .forEach(node -> held.computeIfAbsent(node, any -> new ArrayList<>()).add(group));
+          .forEach(node -> held.computeIfAbsent(node, _ -> new ArrayList<>()).add(group));
     }
     List<ClusterStatus.Node> nodes =
         map.presentNodes().stream()
@@ -41,20 +41,18 @@ public record Summary(ClusterView view) {
             .collect(groupingBy(role -> role, counting()));
     boolean healthy =
         view.groups().stream()
-            .allMatch(
-                group ->
-                    group(group).healthy()
-                        && group.members().voters().size()
-                            >= Math.min(
-                                map.get(group.count()), everHad.getOrDefault(group.role(), 0L)));
+            .allMatch(group ->
+                group(group).healthy()
+                    && group.members().voters().size()
+                        >= Math.min(
+                            map.get(group.count()), everHad.getOrDefault(group.role(), 0L)));
     boolean tidy =
         view.groups().stream().allMatch(GroupView::idle)
             && nodes.stream()
-                .allMatch(
-                    node ->
-                        node.info().state() == NodeInfo.State.DRAINING
-                            ? node.empty()
-                            : leftovers(node.info().id(), node.replicas()) == 0);
+                .allMatch(node ->
+                    node.info().state() == NodeInfo.State.DRAINING
+                        ? node.empty()
+                        : leftovers(node.info().id(), node.replicas()) == 0);
     return new ClusterStatus(
         map.clusterId(),
         healthy,
@@ -82,9 +80,8 @@ public record Summary(ClusterView view) {
         groups.isEmpty()
             && leftovers(id, 0) == 0
             && view.map().operations().stream()
-                .noneMatch(
-                    operation ->
-                        operation.action() instanceof Operation.Move move && move.to() == id),
+                .noneMatch(operation ->
+                    operation.action() instanceof Operation.Move move && move.to() == id),
         view.level(id));
   }
 

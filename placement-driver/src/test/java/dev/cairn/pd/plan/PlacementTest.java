@@ -52,11 +52,10 @@ class PlacementTest {
     ClusterMap map = place(6, node -> candidate(node, "zone" + node / 2, BOTH, 2, 0));
     assertThat(map.shards())
         .hasSize(6)
-        .allSatisfy(
-            shard ->
-                assertThat(shard.nodes())
-                    .map(node -> map.node(node).orElseThrow().zone())
-                    .doesNotHaveDuplicates());
+        .allSatisfy(shard ->
+            assertThat(shard.nodes())
+                .map(node -> map.node(node).orElseThrow().zone())
+                .doesNotHaveDuplicates());
   }
 
   @Test

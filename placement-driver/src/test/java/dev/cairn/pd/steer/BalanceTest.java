@@ -23,7 +23,7 @@ class BalanceTest {
   @Property(seed = "1", tries = 40)
   void aClusterGrowsAndShrinksWithLittleMoreThanTheLeastMovement(
       @ForAll long seed, @ForAll boolean oneByOne) throws Exception {
-    Simulation cluster = new Simulation(seed, List.of(""), slot -> SLOT_BYTES);
+    Simulation cluster = new Simulation(seed, List.of(""), _ -> SLOT_BYTES);
     for (int nodes = 2; nodes <= 5; nodes++) {
       cluster.join("");
       if (oneByOne || nodes % 2 == 1) {
@@ -48,7 +48,7 @@ class BalanceTest {
 
   @Property(seed = "2", tries = 12)
   void nodesThatArriveOneAtATimeEachGetTheirShare(@ForAll long seed, @ForAll boolean zoned) {
-    Simulation cluster = new Simulation(seed, zones(3, zoned), slot -> SLOT_BYTES);
+    Simulation cluster = new Simulation(seed, zones(3, zoned), _ -> SLOT_BYTES);
     for (int nodes = 4; nodes <= 18; nodes++) {
       cluster.join(zoned ? "zone" + nodes % 3 : "");
       if (!zoned || nodes % 3 == 0) {
@@ -79,7 +79,7 @@ class BalanceTest {
 
   @Property(seed = "4", tries = 20)
   void aStoreThatIsHotAcrossManyKeysPassesABusyShardOnForGood(@ForAll long seed) throws Exception {
-    Simulation cluster = new Simulation(seed, zones(3, false), slot -> SLOT_BYTES);
+    Simulation cluster = new Simulation(seed, zones(3, false), _ -> SLOT_BYTES);
     cluster.settle();
     for (int slot : List.of(2_000, 8_000, 14_000)) {
       cluster.direct(new Directive.SplitAt(slot));
@@ -105,10 +105,10 @@ class BalanceTest {
 
   @Property(seed = "5", tries = 20)
   void sizesThatWaverMoveNothingForGood(@ForAll long seed) {
-    Simulation cluster = new Simulation(seed, zones(3, false), slot -> 16 * SLOT_BYTES);
+    Simulation cluster = new Simulation(seed, zones(3, false), _ -> 16 * SLOT_BYTES);
     cluster.log(new Change.Configure(ClusterSetting.SHARD_SIZE, 1L << 40));
     cluster.noise = 0.05;
-    IntStream.range(0, 4).forEach(any -> cluster.join(""));
+    IntStream.range(0, 4).forEach(_ -> cluster.join(""));
     cluster.settle();
     cluster.run(60_000);
     cluster.started.clear();
@@ -131,7 +131,7 @@ class BalanceTest {
 
   @Test
   void aSmallDiskIsGivenOnlyWhatFits() {
-    Simulation cluster = new Simulation(7, zones(4, false), slot -> 4 * SLOT_BYTES);
+    Simulation cluster = new Simulation(7, zones(4, false), _ -> 4 * SLOT_BYTES);
     int small = cluster.join("");
     cluster.diskBytes.put(small, 1L << 30);
 
@@ -140,7 +140,7 @@ class BalanceTest {
 
   @Test
   void replicasSpreadOverZonesAsThoseArrive() {
-    Simulation cluster = new Simulation(8, List.of("a", "a", "a"), slot -> SLOT_BYTES);
+    Simulation cluster = new Simulation(8, List.of("a", "a", "a"), _ -> SLOT_BYTES);
     Stream.of("b", "c", "c").forEach(cluster::join);
 
     ClusterStatus status = cluster.settle();
@@ -152,7 +152,7 @@ class BalanceTest {
 
   /** A ninth more nodes join, and a few die and are replaced, while a tenth of all steps fail. */
   private static Simulation upheaval(long seed, int founders) {
-    Simulation cluster = new Simulation(seed, zones(founders, true), slot -> founders * SLOT_BYTES);
+    Simulation cluster = new Simulation(seed, zones(founders, true), _ -> founders * SLOT_BYTES);
     cluster.log(new Change.Configure(ClusterSetting.REPAIR_AFTER, 5_000));
     cluster.log(new Change.Configure(ClusterSetting.MAX_MOVES, Math.max(2, founders / 3)));
     cluster.failureRate = 0.1;
@@ -172,10 +172,9 @@ class BalanceTest {
     ClusterStatus status = cluster.settle();
     assertEven(cluster, status, cluster.map().nodes().size());
     assertThat(status.shards())
-        .allMatch(
-            shard ->
-                shard.group().replicas().size() == 3
-                    && cluster.zones(shard.group().replicas()).size() == 3);
+        .allMatch(shard ->
+            shard.group().replicas().size() == 3
+                && cluster.zones(shard.group().replicas()).size() == 3);
     return cluster;
   }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class RepairTest {
-  private final Simulation cluster = new Simulation(1, List.of("", "", "", ""), slot -> 64 << 10);
+  private final Simulation cluster = new Simulation(1, List.of("", "", "", ""), _ -> 64 << 10);
 
   @BeforeEach
   void settle() {

@@ -170,7 +170,7 @@ final class Simulation {
   }
 
   void run(long millis) {
-    LongStream.range(0, millis / TICK_MILLIS).forEach(any -> tick());
+    LongStream.range(0, millis / TICK_MILLIS).forEach(_ -> tick());
   }
 
   void tick() {
@@ -189,12 +189,11 @@ final class Simulation {
         .forEach(started::add);
     assertThat(
             map().operations().stream()
-                .filter(
-                    operation ->
-                        operation.group() != 0
-                            && !operation.cancelled()
-                            && operation.action() instanceof Operation.Move move
-                            && move.to() != 0)
+                .filter(operation ->
+                    operation.group() != 0
+                        && !operation.cancelled()
+                        && operation.action() instanceof Operation.Move move
+                        && move.to() != 0)
                 .count())
         .isLessThanOrEqualTo(map().get(ClusterSetting.MAX_MOVES));
     groups.values().forEach(this::elect);
@@ -308,7 +307,7 @@ final class Simulation {
       group
           .info
           .nodes()
-          .forEach(node -> held.computeIfAbsent(node, any -> new ArrayList<>()).add(group));
+          .forEach(node -> held.computeIfAbsent(node, _ -> new ArrayList<>()).add(group));
     }
     return map().nodes().stream()
         .map(NodeInfo::id)

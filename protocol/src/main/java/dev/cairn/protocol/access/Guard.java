@@ -48,19 +48,18 @@ public final class Guard implements Gate {
   public CompletableFuture<Principal> identify(
       @Nullable Subject subject, @Nullable Credentials credentials) {
     if (!secured || credentials == null) {
-      return completedFuture(true).thenApply(any -> identify(subject));
+      return completedFuture(true).thenApply(_ -> identify(subject));
     }
     User user = users().byName().get(credentials.user());
     Password stored = user == null || user.password() == null ? Password.NONE : user.password();
     return logins
         .check(stored, credentials.password())
-        .thenApply(
-            matches -> {
-              if (user == null || !matches) {
-                throw unknown("the user's name or password is wrong");
-              }
-              return new Principal.Known(credentials.user(), user.id(), stored);
-            });
+        .thenApply(matches -> {
+          if (user == null || !matches) {
+            throw unknown("the user's name or password is wrong");
+          }
+          return new Principal.Known(credentials.user(), user.id(), stored);
+        });
   }
 
   /** Who has given a certificate. */
@@ -103,17 +102,16 @@ public final class Guard implements Gate {
   @Override
   public CompletableFuture<Pass> admit(Hello hello, @Nullable Subject subject) {
     return identify(subject, hello.credentials())
-        .thenApply(
-            caller -> {
-              if (!(caller instanceof Principal.Trusted)
-                  && (hello.callerNode() != 0 || !hello.callerUnit().isEmpty())) {
-                throw denied("only a node's certificate may speak for a node");
-              }
-              return new Admitted(
-                  secured && !hello.callerUnit().isEmpty()
-                      ? new Principal.Guest(hello.callerUnit())
-                      : caller);
-            });
+        .thenApply(caller -> {
+          if (!(caller instanceof Principal.Trusted)
+              && (hello.callerNode() != 0 || !hello.callerUnit().isEmpty())) {
+            throw denied("only a node's certificate may speak for a node");
+          }
+          return new Admitted(
+              secured && !hello.callerUnit().isEmpty()
+                  ? new Principal.Guest(hello.callerUnit())
+                  : caller);
+        });
   }
 
   private final class Admitted implements Pass {
@@ -136,15 +134,13 @@ public final class Guard implements Gate {
       require(caller, needs);
       return handler
           .apply(request)
-          .thenApply(
-              reply -> {
-                if (request instanceof Reads) {
-                  require(
-                      caller,
-                      needs); // It may have waited, for a change that came after a revocation.
-                }
-                return censored(reply);
-              });
+          .thenApply(reply -> {
+            if (request instanceof Reads) {
+              require(
+                  caller, needs); // It may have waited, for a change that came after a revocation.
+            }
+            return censored(reply);
+          });
     }
 
     @SuppressWarnings("unchecked") // Each is replaced by one of its own class.
@@ -177,10 +173,9 @@ public final class Guard implements Gate {
 
   private Optional<User> find(Principal.Known known) {
     return Optional.ofNullable(users().byName().get(known.name()))
-        .filter(
-            user ->
-                user.id() == known.id()
-                    && (known.password() == null || known.password().equals(user.password())));
+        .filter(user ->
+            user.id() == known.id()
+                && (known.password() == null || known.password().equals(user.password())));
   }
 
   private boolean isShared(Need need, Principal.Guest guest) {

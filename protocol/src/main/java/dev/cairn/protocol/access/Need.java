@@ -52,31 +52,26 @@ public record Need(Right right, int namespace) {
 
   /** All that a call needs. One that is not listed here is for nodes alone, and gives null. */
   static @Nullable Collection<Need> of(Method<?, ?> method, Object request) {
-    if (request instanceof Reads reads) {
-      return of(reads.namespace(), reads.commands());
-    } else if (request instanceof Writes writes) {
+    return switch (request) {
+      case Reads reads -> of(reads.namespace(), reads.commands());
       // Even one that only reads is logged.
-      return Stream.concat(
-              of(writes.namespace(), writes.commands()).stream(),
-              Stream.of(new Need(Right.WRITE, writes.namespace())))
-          .toList();
-    } else if (request instanceof ZoneRead read) {
-      return of(read.namespace(), List.of(read.read()));
-    } else if (request instanceof Namespaces.Configure configure) {
-      long tied = configure.settings().getOrDefault(NamespaceSetting.TIED_TO, 0L);
-      return List.of(
-          new Need(Right.ADMIN, configure.id()),
-          new Need(Right.READ, tied == 0 ? configure.id() : (int) tied));
-    } else if (request instanceof Namespaces.Clear clear) {
-      return List.of(new Need(Right.ADMIN, clear.id()));
-    } else if (request instanceof Namespaces.Drop drop) {
-      return List.of(new Need(Right.ADMIN, drop.id()));
-    } else if (FOR_ANY_USER.contains(method)) {
-      return List.of();
-    }
-    return FOR_OBSERVERS.contains(method)
-        ? List.of(OVERVIEW)
-        : FOR_ADMINS.contains(method) ? List.of(CONTROL) : null;
+      case Writes writes ->
+          Stream.concat(
+                  of(writes.namespace(), writes.commands()).stream(),
+                  Stream.of(new Need(Right.WRITE, writes.namespace())))
+              .toList();
+      case ZoneRead read -> of(read.namespace(), List.of(read.read()));
+      case Namespaces.Configure(int id, var settings) -> {
+        long tied = settings.getOrDefault(NamespaceSetting.TIED_TO, 0L);
+        yield List.of(new Need(Right.ADMIN, id), new Need(Right.READ, tied == 0 ? id : (int) tied));
+      }
+      case Namespaces.Clear clear -> List.of(new Need(Right.ADMIN, clear.id()));
+      case Namespaces.Drop drop -> List.of(new Need(Right.ADMIN, drop.id()));
+      case Object _ when FOR_ANY_USER.contains(method) -> List.of();
+      case Object _ when FOR_OBSERVERS.contains(method) -> List.of(OVERVIEW);
+      case Object _ when FOR_ADMINS.contains(method) -> List.of(CONTROL);
+      default -> null;
+    };
   }
 
   /** All that some commands need. */

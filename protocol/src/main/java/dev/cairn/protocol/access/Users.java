@@ -48,7 +48,7 @@ public record Users(@Tag(1) Map<String, User> byName) {
   public record Remove(@Tag(2) String name, @Tag(3) long id) implements Edit {
     @Override
     public Users applyTo(Users users) {
-      return users.with(name, id, user -> null);
+      return users.with(name, id, _ -> null);
     }
   }
 
@@ -62,7 +62,7 @@ public record Users(@Tag(1) Map<String, User> byName) {
       return users.with(
           name,
           id,
-          user -> user.changingRights(rights -> rights.compute(namespace, (same, old) -> right)));
+          user -> user.changingRights(rights -> rights.compute(namespace, (_, _) -> right)));
     }
   }
 
@@ -77,25 +77,17 @@ public record Users(@Tag(1) Map<String, User> byName) {
 
   /** Without the rights to namespaces that are gone. */
   public Users within(Tenants tenants) {
-    return with(
-        all ->
-            all.replaceAll(
-                (name, user) ->
-                    user.changingRights(
-                        rights ->
-                            rights
-                                .keySet()
-                                .removeIf(
-                                    id ->
-                                        id != User.EVERYWHERE
-                                            && !tenants.byId().containsKey(id)))));
+    return with(all ->
+        all.replaceAll((_, user) ->
+            user.changingRights(rights ->
+                rights
+                    .keySet()
+                    .removeIf(id -> id != User.EVERYWHERE && !tenants.byId().containsKey(id)))));
   }
 
   private Users with(String name, long id, Function<User, @Nullable User> change) {
-    return with(
-        all ->
-            all.computeIfPresent(
-                name, (same, user) -> user.id() == id ? change.apply(user) : user));
+    return with(all ->
+        all.computeIfPresent(name, (_, user) -> user.id() == id ? change.apply(user) : user));
   }
 
   private Users with(Consumer<Map<String, User>> change) {

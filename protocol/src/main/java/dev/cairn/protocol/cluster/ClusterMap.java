@@ -88,11 +88,10 @@ public record ClusterMap(
   public List<Integer> hotZone(int slot) {
     List<Integer> stores =
         nodes.stream()
-            .filter(
-                node ->
-                    node.state() == NodeInfo.State.ACTIVE
-                        && !node.givenUp()
-                        && node.roles().contains(NodeInfo.Role.STORE))
+            .filter(node ->
+                node.state() == NodeInfo.State.ACTIVE
+                    && !node.givenUp()
+                    && node.roles().contains(NodeInfo.Role.STORE))
             .map(NodeInfo::id)
             .toList();
     return IntStream.range(slot, slot + Math.min(stores.size(), MAX_HOT_ZONE))

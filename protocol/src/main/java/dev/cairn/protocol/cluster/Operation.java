@@ -47,18 +47,13 @@ public record Operation(
   /** For instance "move shard 3 from node 1 to node 4". */
   public String describe() {
     String name = ClusterMap.nameOf(group);
-    if (action instanceof Move move) {
-      if (move.from == 0) {
-        return "copy " + name + " to node " + move.to;
-      }
-      return move.to == 0
-          ? "drop " + name + " from node " + move.from
-          : "move " + name + " from node " + move.from + " to node " + move.to;
-    } else if (action instanceof Split split) {
-      return "split " + name + " at slot " + split.slot;
-    } else if (action instanceof Transfer transfer) {
-      return "let node " + transfer.to + " lead " + name;
-    }
-    return "rebuild " + name + " on node " + ((Rebuild) action).node();
+    return switch (action) {
+      case Move move when move.from == 0 -> "copy " + name + " to node " + move.to;
+      case Move move when move.to == 0 -> "drop " + name + " from node " + move.from;
+      case Move move -> "move " + name + " from node " + move.from + " to node " + move.to;
+      case Split split -> "split " + name + " at slot " + split.slot;
+      case Transfer transfer -> "let node " + transfer.to + " lead " + name;
+      case Rebuild rebuild -> "rebuild " + name + " on node " + rebuild.node();
+    };
   }
 }

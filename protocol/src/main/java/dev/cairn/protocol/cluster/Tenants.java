@@ -57,11 +57,10 @@ public record Tenants(
     settings.putAll(changes);
     settings
         .entrySet()
-        .removeIf(
-            setting ->
-                setting.getValue() == 0
-                    || setting.getKey()
-                        == (old.cache() ? NamespaceSetting.CHANGES : NamespaceSetting.TIED_TO));
+        .removeIf(setting ->
+            setting.getValue() == 0
+                || setting.getKey()
+                    == (old.cache() ? NamespaceSetting.CHANGES : NamespaceSetting.TIED_TO));
     int feed =
         !settings.containsKey(NamespaceSetting.CHANGES)
             ? 0
@@ -180,7 +179,7 @@ public record Tenants(
 
   private Tenants with(int id, @Nullable NamespaceInfo changed, int newLastNumber) {
     Map<Integer, NamespaceInfo> all = new LinkedHashMap<>(byId);
-    all.compute(id, (same, old) -> changed);
+    all.compute(id, (_, _) -> changed);
     return new Tenants(revision + 1, newLastNumber, all);
   }
 }

@@ -103,16 +103,15 @@ final class Connection extends Frames {
                 })
             .connect(target);
     channel = connecting.channel();
-    connecting.addListener(
-        done -> {
-          if (!done.isSuccess()) {
-            breakOff(Fault.UNREACHABLE, "cannot connect");
-          } else if (tls == null) {
-            greet(hello);
-          } else {
-            greetOnceProved(connecting.channel(), hello);
-          }
-        });
+    connecting.addListener(done -> {
+      if (!done.isSuccess()) {
+        breakOff(Fault.UNREACHABLE, "cannot connect");
+      } else if (tls == null) {
+        greet(hello);
+      } else {
+        greetOnceProved(connecting.channel(), hello);
+      }
+    });
   }
 
   /** A greeting may hold a password, which a mere user of the same CA must not be sent. */
@@ -121,17 +120,16 @@ final class Connection extends Frames {
     handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
     handler
         .handshakeFuture()
-        .addListener(
-            done -> {
-              Subject subject = done.isSuccess() ? Subject.behind(secured) : null;
-              if (subject == null) {
-                breakOff(Fault.UNREACHABLE, silenceAfter(done.cause()));
-              } else if (subject.isNode()) {
-                greet(hello);
-              } else {
-                breakOff(Fault.UNREACHABLE, "its certificate is not a node's");
-              }
-            });
+        .addListener(done -> {
+          Subject subject = done.isSuccess() ? Subject.behind(secured) : null;
+          if (subject == null) {
+            breakOff(Fault.UNREACHABLE, silenceAfter(done.cause()));
+          } else if (subject.isNode()) {
+            greet(hello);
+          } else {
+            breakOff(Fault.UNREACHABLE, "its certificate is not a node's");
+          }
+        });
   }
 
   /** Words for a connection that ended before its welcome. */
@@ -145,19 +143,18 @@ final class Connection extends Frames {
   private void greet(Hello hello) {
     Call<Method.None> call = Call.of(Hello.METHOD, 0, hello, HANDSHAKE_MILLIS);
     call.result()
-        .whenComplete(
-            (none, error) -> {
-              if (error == null) {
-                greeted = true;
-                while (!waiting.isEmpty()) {
-                  write(waiting.remove());
-                }
-              } else if (CallException.from(error).fault() == Fault.UNKNOWN) {
-                breakOff(Fault.UNAVAILABLE, "no answer to the greeting");
-              } else {
-                breakOff(CallException.from(error).fault(), CallException.from(error).getMessage());
-              }
-            });
+        .whenComplete((_, error) -> {
+          if (error == null) {
+            greeted = true;
+            while (!waiting.isEmpty()) {
+              write(waiting.remove());
+            }
+          } else if (CallException.from(error).fault() == Fault.UNKNOWN) {
+            breakOff(Fault.UNAVAILABLE, "no answer to the greeting");
+          } else {
+            breakOff(CallException.from(error).fault(), CallException.from(error).getMessage());
+          }
+        });
     write(call);
   }
 

@@ -55,11 +55,10 @@ abstract class Frames extends ByteToMessageDecoder {
       flushQueued = true;
       channel
           .eventLoop()
-          .execute(
-              () -> {
-                flushQueued = false;
-                channel.flush();
-              });
+          .execute(() -> {
+            flushQueued = false;
+            channel.flush();
+          });
     }
     return written;
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface Gate {
   /** Lets everybody do anything. */
   Gate OPEN =
-      (hello, subject) ->
+      (_, _) ->
           completedFuture(
               new Pass() {
                 @Override

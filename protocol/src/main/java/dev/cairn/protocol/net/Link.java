@@ -42,13 +42,12 @@ public final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    onLoop(
-        () -> {
-          closed = true;
-          if (connection != null) {
-            connection.breakOff(Fault.UNREACHABLE, "the connection was closed");
-          }
-        });
+    onLoop(() -> {
+      closed = true;
+      if (connection != null) {
+        connection.breakOff(Fault.UNREACHABLE, "the connection was closed");
+      }
+    });
   }
 
   private void start(Call<?> call) {

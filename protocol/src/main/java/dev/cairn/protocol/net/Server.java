@@ -45,7 +45,7 @@ public final class Server implements AutoCloseable {
     @Override
     protected void initChannel(Channel channel) {
       if (channels.size() > MAX_CONNECTIONS) {
-        var unused = channel.close();
+        var _ = channel.close();
       } else {
         channels.add(channel);
         clients.secure(channel);

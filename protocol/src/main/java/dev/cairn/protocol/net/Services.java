@@ -53,7 +53,7 @@ public final class Services {
       Method<Q, R> method, UnaryOperator<Function<Q, CompletableFuture<R>>> wrapper) {
     services.compute(
         method.id(),
-        (id, old) ->
+        (_, old) ->
             new Service<>(method, wrapper.apply(((Service<Q, R>) requireNonNull(old)).handler)));
   }
 
@@ -73,11 +73,10 @@ public final class Services {
               Fault.INVALID, "it speaks protocol " + Hello.PROTOCOL + ", not " + hello.protocol()));
     }
     return gate.admit(hello, subject)
-        .thenApply(
-            pass -> {
-              check(hello);
-              return pass;
-            });
+        .thenApply(pass -> {
+          check(hello);
+          return pass;
+        });
   }
 
   /** Throws unless this node is the one that {@code hello} asks for. */

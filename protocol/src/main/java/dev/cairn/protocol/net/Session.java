@@ -106,16 +106,15 @@ final class Session extends Frames {
         fromNode || kind < Method.FIRST_PEER_ID
             ? server.services().serve(kind, payload, requireNonNull(pass))
             : failedFuture(new CallException(Fault.INVALID, "only nodes may make this call"));
-    result.whenComplete(
-        (reply, error) -> {
-          held.release(requestBytes);
-          if (error == null) {
-            reply(held, callId, reply);
-          } else {
-            CallException failure = CallException.from(error);
-            refuse(callId, failure.fault(), failure.getMessage());
-          }
-        });
+    result.whenComplete((reply, error) -> {
+      held.release(requestBytes);
+      if (error == null) {
+        reply(held, callId, reply);
+      } else {
+        CallException failure = CallException.from(error);
+        refuse(callId, failure.fault(), failure.getMessage());
+      }
+    });
   }
 
   private void greet(int kind, int callId, byte[] payload) {
@@ -151,8 +150,7 @@ final class Session extends Frames {
       // changes loops.
       channel
           .deregister()
-          .addListener(
-              left -> server.peerLoop().register(channel).addListener(joined -> welcome.run()));
+          .addListener(_ -> server.peerLoop().register(channel).addListener(_ -> welcome.run()));
     } else {
       welcome.run();
     }
@@ -179,11 +177,10 @@ final class Session extends Frames {
       return;
     }
     send(channel, frame)
-        .addListener(
-            done -> {
-              progress++;
-              whenDone.run();
-            });
+        .addListener(_ -> {
+          progress++;
+          whenDone.run();
+        });
   }
 
   /** A caller that does not take its replies is not read from. */

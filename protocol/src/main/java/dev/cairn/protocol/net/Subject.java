@@ -23,7 +23,7 @@ public record Subject(String name, boolean isNode) {
   public static Subject of(X509Certificate certificate) {
     try {
       List<Rdn> parts = new LdapName(certificate.getSubjectX500Principal().getName()).getRdns();
-      String name = values(parts, "CN").reduce("", (general, particular) -> particular);
+      String name = values(parts, "CN").reduce("", (_, particular) -> particular);
       return new Subject(name, name.equals(NODE) || values(parts, "OU").anyMatch(NODE::equals));
     } catch (InvalidNameException e) {
       throw new IllegalArgumentException("the certificate's subject is malformed", e);

@@ -97,12 +97,11 @@ public final class Numerals {
   public static Optional<byte[]> sum(BigDecimal one, BigDecimal other) {
     return Optional.of(extended(one.add(other)))
         .filter(sum -> sum.precision() - sum.scale() <= EXTENDED_EXPONENT)
-        .map(
-            sum ->
-                sum.setScale(SUM_DECIMALS, RoundingMode.HALF_EVEN)
-                    .stripTrailingZeros()
-                    .toPlainString()
-                    .getBytes(US_ASCII));
+        .map(sum ->
+            sum.setScale(SUM_DECIMALS, RoundingMode.HALF_EVEN)
+                .stripTrailingZeros()
+                .toPlainString()
+                .getBytes(US_ASCII));
   }
 
   private static String string(byte[] text) {

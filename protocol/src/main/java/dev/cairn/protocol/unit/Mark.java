@@ -95,16 +95,15 @@ public record Mark(
   /** Once the keys that it has beyond its fork from another have been set aside. */
   public Mark yieldedTo(Mark other) {
     return forkFrom(other)
-        .map(
-            fork ->
-                new Mark(
-                    0,
-                    isWhole() && isAheadOf(other) ? YIELDED : 0,
-                    wholeAt,
-                    true,
-                    Math.min(version, fork.version),
-                    asOfMillis,
-                    other.takeovers))
+        .map(fork ->
+            new Mark(
+                0,
+                isWhole() && isAheadOf(other) ? YIELDED : 0,
+                wholeAt,
+                true,
+                Math.min(version, fork.version),
+                asOfMillis,
+                other.takeovers))
         .orElse(this);
   }
 

@@ -3,7 +3,6 @@ package dev.cairn.protocol.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LoginsTest {
@@ -15,10 +14,11 @@ class LoginsTest {
     assertThat(logins.check(stored, "the right one")).isCompletedWithValue(true);
 
     await()
-        .until(
-            () -> {
-              IntStream.range(0, 100).forEach(i -> logins.check(stored, "guess " + i));
-              return logins.check(stored, "the right one").isCompletedExceptionally();
-            });
+        .until(() -> {
+          for (int i = 0; i < 100; i++) {
+            var _ = logins.check(stored, "guess " + i);
+          }
+          return logins.check(stored, "the right one").isCompletedExceptionally();
+        });
   }
 }

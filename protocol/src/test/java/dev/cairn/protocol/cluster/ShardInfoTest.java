@@ -46,7 +46,7 @@ class ShardInfoTest {
     List<ShardInfo> known = WHOLE;
     for (int round = 0; round < 10; round++) {
       List<ShardInfo> next =
-          ShardInfo.merge(known, history.stream().filter(any -> random.nextInt(3) == 0).toList());
+          ShardInfo.merge(known, history.stream().filter(_ -> random.nextInt(3) == 0).toList());
       int slot = 0;
       for (ShardInfo shard : next) {
         assertThat(shard.slots().first()).isEqualTo(slot);

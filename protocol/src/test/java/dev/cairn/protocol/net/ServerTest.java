@@ -44,7 +44,7 @@ class ServerTest {
     services.identify("ours", 1);
     services.register(ECHO, CompletableFuture::completedFuture);
     services.register(FOR_NODES, CompletableFuture::completedFuture);
-    services.register(HOLD, blob -> held);
+    services.register(HOLD, _ -> held);
     server = new Server(address, services, network, network, 0);
     link = new Link(network, address, Hello.fromClient("ours"));
   }

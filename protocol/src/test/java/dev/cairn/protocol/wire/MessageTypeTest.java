@@ -105,16 +105,15 @@ class MessageTypeTest {
             Combinators.combine(bytes, bytes.injectNull(0.5), longs, longs, longs, longs, expiry)
                 .as(Write.Add::new));
     return Combinators.combine(ints, longs, write.list().ofMinSize(1).ofMaxSize(5))
-        .as(
-            (shard, client, writes) ->
-                new Writes(
-                    shard,
-                    shard,
-                    client,
-                    LongStream.range(0, writes.size()).toArray(),
-                    writes,
-                    client,
-                    0,
-                    client));
+        .as((shard, client, writes) ->
+            new Writes(
+                shard,
+                shard,
+                client,
+                LongStream.range(0, writes.size()).toArray(),
+                writes,
+                client,
+                0,
+                client));
   }
 }

@@ -88,32 +88,31 @@ public final class Backend {
 
   /** Empties those of some namespaces that exist. */
   public CompletableFuture<?> clear(Set<String> names) {
-    return administer(
-        admin -> {
-          boolean cleared = false;
-          for (NamespaceAdmin namespace : admin.allNamespaces()) {
-            try {
-              if (names.contains(namespace.info().name())) {
-                namespace.clear();
-                cleared = true;
-              }
-            } catch (CairnException e) {
-              throw cleared
-                  ? new Mistake("UNKNOWN only some databases were flushed (" + e.getMessage() + ")")
-                  : e;
-            }
+    return administer(admin -> {
+      boolean cleared = false;
+      for (NamespaceAdmin namespace : admin.allNamespaces()) {
+        try {
+          if (names.contains(namespace.info().name())) {
+            namespace.clear();
+            cleared = true;
           }
-          return cleared;
-        });
+        } catch (CairnException e) {
+          throw cleared
+              ? new Mistake("UNKNOWN only some databases were flushed (" + e.getMessage() + ")")
+              : e;
+        }
+      }
+      return cleared;
+    });
   }
 
   private Database open(String name, int id) {
     return databases.computeIfAbsent(
-        id, any -> new Database(name, id, false, () -> gateway.open(id)));
+        id, _ -> new Database(name, id, false, () -> gateway.open(id)));
   }
 
   private <T> CompletableFuture<T> administer(Function<Admin, T> call) {
     return CompletableFuture.supplyAsync(() -> call.apply(gateway.admin()), background)
-        .whenCompleteAsync((result, error) -> {}, loop);
+        .whenCompleteAsync((_, _) -> {}, loop);
   }
 }

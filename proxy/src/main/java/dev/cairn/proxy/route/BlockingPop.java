@@ -37,7 +37,7 @@ public final class BlockingPop {
   }
 
   public CompletableFuture<byte[]> start() {
-    var unused = attempt();
+    var _ = attempt();
     return reply;
   }
 
@@ -55,22 +55,21 @@ public final class BlockingPop {
     if (attempt.isDone() && !reply.isDone()) {
       CompletableFuture<Boolean> ended = new CompletableFuture<>();
       attempt = ended;
-      var unused =
+      var _ =
           IDLE.thenRun(authorize)
-              .thenCompose(allowed -> database.ask(Write.Execute.of(statement, resp3)))
-              .whenComplete(
-                  (result, error) -> {
-                    byte[] answer = error == null ? Replies.of(result, resp3) : Replies.of(error);
-                    if (!new RespReader(answer).isNil()) {
-                      reply.complete(answer);
-                    }
-                    ended.complete(true);
-                    if (givenUp) {
-                      giveUp();
-                    } else if (!waiting && !reply.isDone()) {
-                      beginToWait();
-                    }
-                  });
+              .thenCompose(_ -> database.ask(Write.Execute.of(statement, resp3)))
+              .whenComplete((result, error) -> {
+                byte[] answer = error == null ? Replies.of(result, resp3) : Replies.of(error);
+                if (!new RespReader(answer).isNil()) {
+                  reply.complete(answer);
+                }
+                ended.complete(true);
+                if (givenUp) {
+                  giveUp();
+                } else if (!waiting && !reply.isDone()) {
+                  beginToWait();
+                }
+              });
     }
     return attempt;
   }
@@ -93,6 +92,6 @@ public final class BlockingPop {
             keys,
             verb.group() == Verb.Group.LIST ? KeyType.LIST : KeyType.ZSET,
             statement.timeoutMillis());
-    var unused = reply.thenRun(leave);
+    var _ = reply.thenRun(leave);
   }
 }

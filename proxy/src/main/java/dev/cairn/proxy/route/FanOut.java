@@ -101,17 +101,15 @@ public final class FanOut {
     Map<Integer, List<byte[]>> slots = new LinkedHashMap<>();
     for (int i = 0; i < arguments.size(); i += step) {
       slots
-          .computeIfAbsent(Slots.of(arguments.get(i)), any -> new ArrayList<>(step))
+          .computeIfAbsent(Slots.of(arguments.get(i)), _ -> new ArrayList<>(step))
           .addAll(arguments.subList(i, i + step));
     }
     return slots.values().stream()
-        .map(
-            part ->
-                Database.commandOf(
-                    Statement.of(
-                        whole.verb() == Verb.MSET && part.size() == 2 ? Verb.SET : whole.verb(),
-                        part),
-                    false))
+        .map(part ->
+            Database.commandOf(
+                Statement.of(
+                    whole.verb() == Verb.MSET && part.size() == 2 ? Verb.SET : whole.verb(), part),
+                false))
         .toList();
   }
 

@@ -43,7 +43,7 @@ public final class Listings {
               count[0] += keys.size();
               return true;
             })
-        .thenApply(done -> count[0]);
+        .thenApply(_ -> count[0]);
   }
 
   public static CompletableFuture<List<byte[]>> matching(
@@ -58,18 +58,17 @@ public final class Listings {
             keys -> {
               keys.stream()
                   .filter(pattern::matches)
-                  .forEach(
-                      key -> {
-                        found.add(key);
-                        reply.hold(key.length + Limits.WORD_BYTES);
-                        bytes[0] += key.length + Limits.WORD_BYTES;
-                      });
+                  .forEach(key -> {
+                    found.add(key);
+                    reply.hold(key.length + Limits.WORD_BYTES);
+                    bytes[0] += key.length + Limits.WORD_BYTES;
+                  });
               if (bytes[0] > Limits.MAX_ANSWER_BYTES) {
                 throw new Mistake(Replies.error(Refusal.ANSWERS_TOO_MUCH));
               }
               return true;
             })
-        .thenApply(done -> found);
+        .thenApply(_ -> found);
   }
 
   /** One of the first keys after a slot that is chosen by chance. */
@@ -82,16 +81,14 @@ public final class Listings {
             ThreadLocalRandom.current().nextInt(Slots.COUNT),
             RANDOM_POOL,
             gather)
-        .thenCompose(
-            done ->
-                pool.isEmpty()
-                    ? pages(database, ANY_PREFIX, 0, RANDOM_POOL, gather)
-                    : completedFuture(true))
-        .thenApply(
-            done ->
-                pool.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(pool.get(ThreadLocalRandom.current().nextInt(pool.size()))));
+        .thenCompose(_ ->
+            pool.isEmpty()
+                ? pages(database, ANY_PREFIX, 0, RANDOM_POOL, gather)
+                : completedFuture(true))
+        .thenApply(_ ->
+            pool.isEmpty()
+                ? Optional.empty()
+                : Optional.of(pool.get(ThreadLocalRandom.current().nextInt(pool.size()))));
   }
 
   /**
@@ -105,27 +102,25 @@ public final class Listings {
       Database database, List<byte[]> arguments, List<byte[]> keys, int stepsLeft) {
     return database
         .scan(new Read.Query(Statement.of(Verb.SCAN, arguments), false))
-        .thenCompose(
-            result -> {
-              RespReader page = Replies.read(result);
-              page.number();
-              byte[] cursor = page.bulk();
-              keys.addAll(page.list(1, RespReader::bulk));
-              if (stepsLeft == 0 || keys.size() >= 10 || cursor[0] == '0') {
-                return completedFuture(
-                    RespWriter.encode(
-                        false,
-                        out ->
-                            out.array(
-                                () -> {
-                                  out.bulk(cursor);
-                                  out.array(() -> keys.forEach(out::bulk));
-                                })));
-              }
-              List<byte[]> next = new ArrayList<>(arguments);
-              next.set(0, cursor);
-              return scan(database, next, keys, stepsLeft - 1);
-            });
+        .thenCompose(result -> {
+          RespReader page = Replies.read(result);
+          page.number();
+          byte[] cursor = page.bulk();
+          keys.addAll(page.list(1, RespReader::bulk));
+          if (stepsLeft == 0 || keys.size() >= 10 || cursor[0] == '0') {
+            return completedFuture(
+                RespWriter.encode(
+                    false,
+                    out ->
+                        out.array(() -> {
+                          out.bulk(cursor);
+                          out.array(() -> keys.forEach(out::bulk));
+                        })));
+          }
+          List<byte[]> next = new ArrayList<>(arguments);
+          next.set(0, cursor);
+          return scan(database, next, keys, stepsLeft - 1);
+        });
   }
 
   /** Goes on while the visitor says so. */
@@ -141,28 +136,26 @@ public final class Listings {
       Read.Scan scan,
       Predicate<List<byte[]>> visitor,
       CompletableFuture<Boolean> done) {
-    var unused =
+    var _ =
         database
             .scan(scan)
             .thenApply(Result.Page.class::cast)
-            .thenAccept(
-                page -> {
-                  if (visitor.test(page.rows().stream().map(Result.Row::key).toList())
-                      && page.next() != null) {
-                    page(
-                        database,
-                        new Read.Scan(scan.prefix(), page.next(), scan.limit(), true),
-                        visitor,
-                        done);
-                  } else {
-                    done.complete(true);
-                  }
-                })
-            .whenComplete(
-                (nothing, error) -> {
-                  if (error != null) {
-                    done.completeExceptionally(error);
-                  }
-                });
+            .thenAccept(page -> {
+              if (visitor.test(page.rows().stream().map(Result.Row::key).toList())
+                  && page.next() != null) {
+                page(
+                    database,
+                    new Read.Scan(scan.prefix(), page.next(), scan.limit(), true),
+                    visitor,
+                    done);
+              } else {
+                done.complete(true);
+              }
+            })
+            .whenComplete((_, error) -> {
+              if (error != null) {
+                done.completeExceptionally(error);
+              }
+            });
   }
 }

@@ -82,7 +82,7 @@ public final class Order {
 
   void send(Part part) {
     Integer slot = part.command.slot();
-    Line line = lines.computeIfAbsent(slot, any -> new Line());
+    Line line = lines.computeIfAbsent(slot, _ -> new Line());
     if ((line.waiting == null || line.waiting.isEmpty()) && mayGo(part, line)) {
       start(part, slot, line);
     } else {

@@ -49,7 +49,7 @@ public final class Waits {
     for (byte[] key : keys) {
       Awaited awaited = new Awaited(database, ByteBuffer.wrap(key), type);
       boolean isNew = !queues.containsKey(awaited);
-      Set<BlockingPop> queue = queues.computeIfAbsent(awaited, any -> new LinkedHashSet<>());
+      Set<BlockingPop> queue = queues.computeIfAbsent(awaited, _ -> new LinkedHashSet<>());
       queue.add(pop);
       joined.add(queue);
       if (isNew) {
@@ -76,15 +76,14 @@ public final class Waits {
     awaited
         .database
         .ask(route, read)
-        .whenComplete(
-            (result, error) -> {
-              if (result instanceof Result.Counted key) {
-                wake(queue, key.applied() ? key.value() : 0).thenRun(again);
-              } else {
-                wake(queue, awaited.database.dropped ? queue.size() : 0);
-                loop.schedule(again, RETRY_MILLIS, MILLISECONDS);
-              }
-            });
+        .whenComplete((result, _) -> {
+          if (result instanceof Result.Counted key) {
+            wake(queue, key.applied() ? key.value() : 0).thenRun(again);
+          } else {
+            wake(queue, awaited.database.dropped ? queue.size() : 0);
+            loop.schedule(again, RETRY_MILLIS, MILLISECONDS);
+          }
+        });
   }
 
   private static CompletableFuture<Void> wake(Set<BlockingPop> queue, long count) {

@@ -44,7 +44,7 @@ record Answers(Backend backend, Server server, Caller caller) {
         LongStream.range(0, command == Local.FLUSHALL ? Backend.DATABASES : 0)
             .mapToObj(Backend::nameOf)
             .forEach(names::add);
-        yield backend.clear(names).thenApply(done -> Replies.OK);
+        yield backend.clear(names).thenApply(_ -> Replies.OK);
       }
     };
   }
@@ -86,11 +86,10 @@ record Answers(Backend backend, Server server, Caller caller) {
     if (command == Local.WAIT) {
       out.number(followers);
     } else {
-      out.array(
-          () -> {
-            out.number(1);
-            out.number(followers);
-          });
+      out.array(() -> {
+        out.number(1);
+        out.number(followers);
+      });
     }
   }
 

@@ -77,15 +77,14 @@ final class Caller {
     return RespWriter.encode(
         resp3,
         out ->
-            out.map(
-                () -> {
-                  List.of("server", "redis", "version", Server.VERSION, "proto").forEach(out::text);
-                  out.number(protocol);
-                  out.text("id");
-                  out.number(id);
-                  List.of("mode", "standalone", "role", "master", "modules").forEach(out::text);
-                  out.array(() -> {});
-                }));
+            out.map(() -> {
+              List.of("server", "redis", "version", Server.VERSION, "proto").forEach(out::text);
+              out.number(protocol);
+              out.text("id");
+              out.number(id);
+              List.of("mode", "standalone", "role", "master", "modules").forEach(out::text);
+              out.array(() -> {});
+            }));
   }
 
   void client(Arguments in, RespWriter out) {

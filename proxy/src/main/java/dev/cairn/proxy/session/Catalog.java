@@ -92,17 +92,16 @@ public final class Catalog {
       return;
     }
     KeyPlaces places = command instanceof Verb verb ? verb.places() : KeyPlaces.NONE;
-    out.array(
-        () -> {
-          out.text(command.label());
-          out.number(command.arity());
-          out.set(() -> flags(command).forEach(out::status));
-          IntStream.of(places.first, places.last, places.step).forEach(out::number);
-          // Its categories, tips, key specifications and subcommands.
-          for (int i = 0; i < 4; i++) {
-            out.set(() -> {});
-          }
-        });
+    out.array(() -> {
+      out.text(command.label());
+      out.number(command.arity());
+      out.set(() -> flags(command).forEach(out::status));
+      IntStream.of(places.first, places.last, places.step).forEach(out::number);
+      // Its categories, tips, key specifications and subcommands.
+      for (int i = 0; i < 4; i++) {
+        out.set(() -> {});
+      }
+    });
   }
 
   private static List<String> flags(Signature command) {

@@ -85,21 +85,16 @@ public final class Server {
     }
     List<Glob> patterns =
         in.rest().stream()
-            .map(
-                pattern ->
-                    new Glob(
-                        Arguments.shown(pattern).toLowerCase(Locale.ROOT).getBytes(ISO_8859_1)))
+            .map(pattern ->
+                new Glob(Arguments.shown(pattern).toLowerCase(Locale.ROOT).getBytes(ISO_8859_1)))
             .toList();
-    out.map(
-        () ->
-            SETTINGS.forEach(
-                (name, value) -> {
-                  if (patterns.stream()
-                      .anyMatch(pattern -> pattern.matches(name.getBytes(ISO_8859_1)))) {
-                    out.text(name);
-                    out.text(value);
-                  }
-                }));
+    out.map(() ->
+        SETTINGS.forEach((name, value) -> {
+          if (patterns.stream().anyMatch(pattern -> pattern.matches(name.getBytes(ISO_8859_1)))) {
+            out.text(name);
+            out.text(value);
+          }
+        }));
   }
 
   void info(Arguments in, RespWriter out) {
@@ -135,10 +130,9 @@ public final class Server {
 
   static void time(RespWriter out) {
     Instant now = Instant.now();
-    out.array(
-        () -> {
-          out.bulk(Numerals.text(now.getEpochSecond()));
-          out.bulk(Numerals.text(now.getLong(ChronoField.MICRO_OF_SECOND)));
-        });
+    out.array(() -> {
+      out.bulk(Numerals.text(now.getEpochSecond()));
+      out.bulk(Numerals.text(now.getLong(ChronoField.MICRO_OF_SECOND)));
+    });
   }
 }

@@ -102,11 +102,9 @@ public final class Session implements Interpreter {
           reply,
           () ->
               find(target, Right.WRITE)
-                  .thenCompose(
-                      found ->
-                          runAlone(
-                              new Statement(
-                                  statement.verb(), statement.arguments(), found.id, 0))));
+                  .thenCompose(found ->
+                      runAlone(
+                          new Statement(statement.verb(), statement.arguments(), found.id, 0))));
     } else if (transaction.isOpen()) {
       transaction.add(statement);
       reply.send(QUEUED);
@@ -132,7 +130,7 @@ public final class Session implements Interpreter {
           () ->
               login
                   .as(credentials.get())
-                  .thenApply(known -> answers.atOnce(command, new Arguments(arguments))));
+                  .thenApply(_ -> answers.atOnce(command, new Arguments(arguments))));
       return;
     } else if (!command.isForAnybody()) {
       login.require(command.needs(database.id));
@@ -160,11 +158,10 @@ public final class Session implements Interpreter {
               reply,
               () ->
                   find(arguments.get(0), Right.READ)
-                      .thenApply(
-                          found -> {
-                            database = backend.withReads(found, localReads);
-                            return Replies.OK;
-                          }));
+                      .thenApply(found -> {
+                        database = backend.withReads(found, localReads);
+                        return Replies.OK;
+                      }));
       case READONLY, READWRITE ->
           alone(
               reply,
@@ -207,7 +204,7 @@ public final class Session implements Interpreter {
 
   private void fanOut(FanOut parts, Reply reply) {
     if (parts.goAtOnce()) {
-      var unused = parts.start().thenAccept(reply::send);
+      var _ = parts.start().thenAccept(reply::send);
     } else {
       alone(reply, parts::start);
     }
@@ -257,14 +254,13 @@ public final class Session implements Interpreter {
           () ->
               database
                   .ask(new Read.Query(statement, false))
-                  .thenApply(
-                      result -> {
-                        transaction.watch(
-                            database,
-                            statement.keys(),
-                            Replies.read(result).list(1, RespReader::number));
-                        return Replies.OK;
-                      }));
+                  .thenApply(result -> {
+                    transaction.watch(
+                        database,
+                        statement.keys(),
+                        Replies.read(result).list(1, RespReader::number));
+                    return Replies.OK;
+                  }));
     }
   }
 
@@ -304,11 +300,10 @@ public final class Session implements Interpreter {
   private CompletableFuture<Database> find(byte[] numberOrName, Right right) {
     return backend
         .find(numberOrName, login.allows(Need.CONTROL))
-        .thenApply(
-            found -> {
-              login.require(right, found.id);
-              return found;
-            });
+        .thenApply(found -> {
+          login.require(right, found.id);
+          return found;
+        });
   }
 
   private byte[] reset() {
@@ -322,22 +317,20 @@ public final class Session implements Interpreter {
 
   private void alone(Reply reply, Supplier<CompletableFuture<byte[]>> work) {
     alone = true;
-    order.whenIdle(
-        () -> {
-          var unused =
-              completedFuture(work)
-                  .thenCompose(Supplier::get)
-                  .whenComplete(
-                      (answer, error) -> {
-                        alone = false;
-                        blocked = null;
-                        if (error == null) {
-                          reply.send(answer);
-                        } else {
-                          refuse(error, reply);
-                        }
-                      });
-        });
+    order.whenIdle(() -> {
+      var _ =
+          completedFuture(work)
+              .thenCompose(Supplier::get)
+              .whenComplete((answer, error) -> {
+                alone = false;
+                blocked = null;
+                if (error == null) {
+                  reply.send(answer);
+                } else {
+                  refuse(error, reply);
+                }
+              });
+    });
   }
 
   /** The database that a MOVE or COPY names. */

@@ -80,7 +80,7 @@ final class Transaction {
   /** A command that the proxy answers, once the others have run. */
   void add(List<byte[]> arguments, Supplier<byte[]> answer) {
     grow(arguments);
-    replies.add(others -> answer.get());
+    replies.add(_ -> answer.get());
   }
 
   /** The write, unless the shard has nothing to do. */

@@ -247,12 +247,11 @@ public final class Wire extends ChannelInboundHandlerAdapter {
     unsentBytes += chunkBytes;
     channel
         .write(chunk)
-        .addListener(
-            done -> {
-              unsentBytes -= chunkBytes;
-              sentChunks++;
-              takeTurnSoon();
-            });
+        .addListener(_ -> {
+          unsentBytes -= chunkBytes;
+          sentChunks++;
+          takeTurnSoon();
+        });
   }
 
   /** A client that neither reads nor can write would otherwise hang for ever. */

@@ -17,16 +17,15 @@ class CatalogTest {
   void theDocsListEveryCommand() throws IOException {
     String table =
         Stream.of(Verb.Group.values())
-            .map(
-                group ->
-                    "| "
-                        + title(group)
-                        + " | "
-                        + Catalog.all().stream()
-                            .filter(command -> command.group() == group)
-                            .map(command -> "`" + command.name() + "`")
-                            .collect(joining(" "))
-                        + " |\n")
+            .map(group ->
+                "| "
+                    + title(group)
+                    + " | "
+                    + Catalog.all().stream()
+                        .filter(command -> command.group() == group)
+                        .map(command -> "`" + command.name() + "`")
+                        .collect(joining(" "))
+                    + " |\n")
             .collect(joining("", "| Group | Commands |\n|---|---|\n", ""));
 
     assertThat(Files.readString(Path.of("../docs/redis.md")).contains(table))

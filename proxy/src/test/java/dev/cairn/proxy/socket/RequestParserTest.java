@@ -68,12 +68,11 @@ class RequestParserTest {
       char[] changed = STREAM.toCharArray();
       random
           .ints(3, 0, changed.length)
-          .forEach(
-              at ->
-                  changed[at] =
-                      random.nextBoolean()
-                          ? (char) random.nextInt(256)
-                          : STREAM.charAt(random.nextInt(changed.length)));
+          .forEach(at ->
+              changed[at] =
+                  random.nextBoolean()
+                      ? (char) random.nextInt(256)
+                      : STREAM.charAt(random.nextInt(changed.length)));
 
       assertThat(catchThrowable(() -> parse(new String(changed), 7)))
           .matches(thrown -> thrown == null || thrown instanceof RequestParser.Garbled);

@@ -59,12 +59,11 @@ public final class Points {
 
   /** Lets go of those whose readers have gone. */
   public void expire() {
-    open.forEach(
-        (id, held) -> {
-          if (System.nanoTime() - held.usedNanos.get() > IDLE_NANOS) {
-            close(id);
-          }
-        });
+    open.forEach((id, held) -> {
+      if (System.nanoTime() - held.usedNanos.get() > IDLE_NANOS) {
+        close(id);
+      }
+    });
   }
 
   private CompletableFuture<Backups.Point> open(Backups.Open asked) {
@@ -123,10 +122,9 @@ public final class Points {
             stretch.next().isStart() ? stretch.next().slot() - 1 : stretch.next().slot()),
         Parcels.of(stretch.pairs()),
         stretch.pairs().stream()
-            .filter(
-                pair ->
-                    Kind.ITEM.has(pair.getKey())
-                        && !new Item(pair.getValue()).isExpiredAt(state.timeMillis()))
+            .filter(pair ->
+                Kind.ITEM.has(pair.getKey())
+                    && !new Item(pair.getValue()).isExpiredAt(state.timeMillis()))
             .count(),
         stretch.next());
   }

@@ -41,12 +41,12 @@ public final class Caches {
     if (inTerm < term) {
       return null;
     } else if (inTerm > term) {
-      drop(generation -> true);
+      drop(_ -> true);
       term = inTerm;
     }
     return byGeneration.computeIfAbsent(
         tenant.generation(),
-        any -> {
+        _ -> {
           onNode.incrementAndGet();
           return new CacheSpace(
               shard,
@@ -61,7 +61,7 @@ public final class Caches {
    * Frees all, for a replica that does not lead. Missing is always allowed, so any time will do.
    */
   public synchronized void clear() {
-    drop(generation -> true);
+    drop(_ -> true);
   }
 
   /** Removes from one cache the keys that have the names of some items. */
@@ -97,9 +97,8 @@ public final class Caches {
     List<CacheSpace> live;
     synchronized (this) {
       Set<Integer> generations = byGeneration.isEmpty() ? Set.of() : shard.tenants().generations();
-      drop(
-          generation ->
-              generation <= shard.tenants().lastNumber() && !generations.contains(generation));
+      drop(generation ->
+          generation <= shard.tenants().lastNumber() && !generations.contains(generation));
       live =
           byGeneration.entrySet().stream()
               .filter(cache -> generations.contains(cache.getKey()))

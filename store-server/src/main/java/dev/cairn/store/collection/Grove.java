@@ -51,10 +51,9 @@ public abstract sealed class Grove permits Sequence, MemberSet {
     Node root = ranked.root();
     if (root.size() > 0) {
       nodes.save(
-          cell.arrive(
-                  version ->
-                      requireNonNullElse(item, Item.empty(type, version))
-                          .withTrees(version, root.elements(), root.bytes(), nodes.nextId()))
+          cell.arrive(version ->
+                  requireNonNullElse(item, Item.empty(type, version))
+                      .withTrees(version, root.elements(), root.bytes(), nodes.nextId()))
               .life());
     } else if (item != null) {
       nodes.save(item.life());

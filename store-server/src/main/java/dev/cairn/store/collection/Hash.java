@@ -48,7 +48,7 @@ public final class Hash {
     keys.stored.walk(
         Kind.EXPIRY.in(keys.tenant.generation(), new SlotRange(cell.slot, cell.slot)),
         false,
-        (indexed, mark) -> {
+        (indexed, _) -> {
           Key expiring = Layout.expiring(indexed);
           if (Kind.ELEMENT.has(expiring)
               && Layout.number(expiring) == item.life()
@@ -111,7 +111,7 @@ public final class Hash {
     walk(
         range,
         last,
-        (name, field) -> {
+        (name, _) -> {
           found[0] = name;
           return false;
         });

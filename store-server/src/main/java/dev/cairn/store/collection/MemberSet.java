@@ -77,9 +77,7 @@ public final class MemberSet extends Grove {
       byMember.splice(ranks, List.of());
     } else if (sorted) {
       forEach(
-          ranks,
-          false,
-          (member, score) -> byMember.splice(Ranks.of(byMember.rank(member)), List.of()));
+          ranks, false, (member, _) -> byMember.splice(Ranks.of(byMember.rank(member)), List.of()));
     }
     ranked.splice(ranks, List.of());
   }

@@ -80,10 +80,9 @@ final class Nodes {
   }
 
   void save(long inLife) {
-    changed.forEach(
-        (id, node) ->
-            cell.keys.stored.put(
-                address(inLife, id), node.size() == 0 ? Overlay.ABSENT : node.stored()));
+    changed.forEach((id, node) ->
+        cell.keys.stored.put(
+            address(inLife, id), node.size() == 0 ? Overlay.ABSENT : node.stored()));
   }
 
   private Key address(long inLife, long id) {

@@ -47,29 +47,30 @@ public record Applied(
             .at(index)
             .advancedTo(Math.max(before.timeMillis(), step.timeMillis()), before.lastVersion());
     Overlay stored = new Overlay(engine);
-    if (step instanceof Step.Batches entry) {
-      return batches(entry, state, stored);
-    } else if (step instanceof Step.Sweep sweep) {
-      return changed(
-          Journal.recordChanges(Sweeping.apply(sweep, state, stored), stored), List.of(), stored);
-    } else if (step instanceof Step.Patch patch) {
-      ShardState patched = Patching.apply(patch, state, stored);
-      return patched == null
-          ? only(state)
-          : changed(patched, List.of(Reply.Served.of(List.of(), state.timeMillis())), stored);
-    } else if (step instanceof Step.Invalidate invalidate) {
-      return changed(Journal.recordInvalidations(invalidate, state, stored), List.of(), stored);
-    } else if (step instanceof Step.Trim trim) {
-      return trim(trim, state);
-    } else if (step instanceof Step.Enrol enrol) {
-      return only(state.as(state.info().with(state.info().members().after(enrol.members()))));
-    } else if (step instanceof Step.Split split) {
-      return split(split.order(), state);
-    } else if (step instanceof Step.Adopt adopt
-        && adopt.tenants().revision() > state.tenants().revision()) {
-      return adopt(adopt.tenants(), state);
-    }
-    return only(step instanceof Step.Recount recount ? recount(recount, state) : state);
+    return switch (step) {
+      case Step.Batches entry -> batches(entry, state, stored);
+      case Step.Sweep sweep ->
+          changed(
+              Journal.recordChanges(Sweeping.apply(sweep, state, stored), stored),
+              List.of(),
+              stored);
+      case Step.Patch patch -> {
+        ShardState patched = Patching.apply(patch, state, stored);
+        yield patched == null
+            ? only(state)
+            : changed(patched, List.of(Reply.Served.of(List.of(), state.timeMillis())), stored);
+      }
+      case Step.Invalidate invalidate ->
+          changed(Journal.recordInvalidations(invalidate, state, stored), List.of(), stored);
+      case Step.Trim trim -> trim(trim, state);
+      case Step.Enrol(Members proposed) ->
+          only(state.as(state.info().with(state.info().members().after(proposed))));
+      case Step.Split split -> split(split.order(), state);
+      case Step.Adopt adopt when adopt.tenants().revision() > state.tenants().revision() ->
+          adopt(adopt.tenants(), state);
+      case Step.Recount recount -> only(recount(recount, state));
+      case Step.Adopt _, Step.Digest _, Step.Flush _ -> only(state);
+    };
   }
 
   private static Applied only(ShardState state) {
@@ -107,7 +108,7 @@ public record Applied(
       } else if (retries.isSpent()) {
         replies.add(Reply.Served.of(List.of(), state.timeMillis()));
       } else if (tenant == null) {
-        replies.add(retries.applyOnce(batch, write -> new Result.Refused(Refusal.NO_NAMESPACE)));
+        replies.add(retries.applyOnce(batch, _ -> new Result.Refused(Refusal.NO_NAMESPACE)));
       } else {
         Custody custody = state.custody(tenant.id());
         boolean readOnly = tenant.isReadOnly();

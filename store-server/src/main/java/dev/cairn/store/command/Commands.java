@@ -28,14 +28,13 @@ final class Commands {
 
   static Result apply(Write write, Keyspace keys) {
     try {
-      if (write instanceof Write.Execute execute) {
-        return keys.allOrNothing(() -> execute(execute, keys), any -> true);
-      } else if (write instanceof Write.Load load) {
-        return Loading.apply(load, keys);
-      }
-      return write instanceof Write.Batch batch
-          ? keys.allOrNothing(() -> batch(batch, keys), Result.Batched::applied)
-          : single(write, keys);
+      return switch (write) {
+        case Write.Execute execute -> keys.allOrNothing(() -> execute(execute, keys), _ -> true);
+        case Write.Batch batch ->
+            keys.allOrNothing(() -> batch(batch, keys), Result.Batched::applied);
+        case Write.Load load -> Loading.apply(load, keys);
+        default -> single(write, keys);
+      };
     } catch (Refused refused) {
       return new Result.Refused(refused.refusal);
     }
@@ -69,35 +68,32 @@ final class Commands {
 
   private static Result single(Write write, Keyspace keys) {
     Cell cell = keys.cell(write.key(), write.subKey());
-    if (write instanceof Write.Put put) {
-      return meets(cell, put.expectedVersion())
-          ? cell.set(put.value(), put.expiry())
-          : conflict(cell);
-    } else if (write instanceof Write.Delete delete) {
-      return meets(cell, delete.expectedVersion()) ? delete(cell) : conflict(cell);
-    } else if (write instanceof Write.Invalidate) {
-      return delete(cell);
-    } else if (write instanceof Write.Expire expire) {
-      return cell.live() == null ? MISSING : cell.renew(expire.expiry());
-    } else if (write instanceof Write.Add add) {
-      return add(add, cell);
-    } else if (write instanceof Write.Append append) {
-      return new Result.Counted(cell.append(append.suffix()), true);
-    } else if (write instanceof Write.Swap swap) {
-      Result old = found(cell);
-      cell.set(swap.value(), swap.expiry());
-      return old;
-    } else if (write instanceof Write.Touch touch) {
-      return touch(touch.expiry(), cell);
-    } else if (write instanceof Write.Hide) {
-      return cell.string() == null ? MISSING : cell.hide();
-    } else if (write instanceof Write.Check check) {
-      cell.live(); // Refuses a sub-key of a value, as every command does.
-      return meets(cell, check.expectedVersion()) && holds(cell, check.expectedValue())
-          ? MISSING
-          : conflict(cell);
-    }
-    return deleteRange(((Write.DeleteRange) write).range(), (KeyCell) cell);
+    return switch (write) {
+      case Write.Put put ->
+          meets(cell, put.expectedVersion()) ? cell.set(put.value(), put.expiry()) : conflict(cell);
+      case Write.Delete delete ->
+          meets(cell, delete.expectedVersion()) ? delete(cell) : conflict(cell);
+      case Write.Invalidate _ -> delete(cell);
+      case Write.Expire expire -> cell.live() == null ? MISSING : cell.renew(expire.expiry());
+      case Write.Add add -> add(add, cell);
+      case Write.Append append -> new Result.Counted(cell.append(append.suffix()), true);
+      case Write.Swap swap -> {
+        Result old = found(cell);
+        cell.set(swap.value(), swap.expiry());
+        yield old;
+      }
+      case Write.Touch touch -> touch(touch.expiry(), cell);
+      case Write.Hide _ -> cell.string() == null ? MISSING : cell.hide();
+      case Write.Check check -> {
+        cell.live(); // Refuses a sub-key of a value, as every command does.
+        yield meets(cell, check.expectedVersion()) && holds(cell, check.expectedValue())
+            ? MISSING
+            : conflict(cell);
+      }
+      case Write.DeleteRange delete -> deleteRange(delete.range(), (KeyCell) cell);
+      case Write.Batch _, Write.Execute _, Write.Load _ ->
+          throw new IllegalStateException("it is no single write");
+    };
   }
 
   private static boolean meets(Cell cell, long expectedVersion) {

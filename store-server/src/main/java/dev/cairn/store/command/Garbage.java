@@ -52,12 +52,11 @@ public final class Garbage {
           .tenants()
           .byId()
           .values()
-          .forEach(
-              tenant ->
-                  keptFrom.put(
-                      tenant.feed(),
-                      ShardState.firstVersionAt(
-                          Math.max(0, nowMillis - tenant.get(NamespaceSetting.CHANGES)))));
+          .forEach(tenant ->
+              keptFrom.put(
+                  tenant.feed(),
+                  ShardState.firstVersionAt(
+                      Math.max(0, nowMillis - tenant.get(NamespaceSetting.CHANGES)))));
       found.addAll(
           walk(
               Kind.EXPIRY,
@@ -142,7 +141,7 @@ public final class Garbage {
             }
           }
           Key stop = at;
-          resumeAt.compute(kind, (same, earlier) -> stop);
+          resumeAt.compute(kind, (_, _) -> stop);
           return found;
         });
   }

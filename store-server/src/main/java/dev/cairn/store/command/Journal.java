@@ -88,10 +88,8 @@ public record Journal(
             state,
             tenant,
             step.keys().stream()
-                .map(
-                    key ->
-                        Map.entry(
-                            Layout.item(tenant.generation(), Slots.of(key), key), Overlay.ABSENT))
+                .map(key ->
+                    Map.entry(Layout.item(tenant.generation(), Slots.of(key), key), Overlay.ABSENT))
                 .toList(),
             stored);
   }
@@ -150,9 +148,8 @@ public record Journal(
       return Set.of();
     }
     Map<Integer, Long> bySlot = new TreeMap<>();
-    changes.forEach(
-        change ->
-            bySlot.merge(Kind.slot(change.getKey()), (long) Pairs.bytesOf(change), Long::sum));
+    changes.forEach(change ->
+        bySlot.merge(Kind.slot(change.getKey()), (long) Pairs.bytesOf(change), Long::sum));
     Set<Integer> omitted = new TreeSet<>();
     while (left > MAX_RECORD_BYTES) {
       Map.Entry<Integer, Long> largest =

@@ -54,7 +54,7 @@ final class Patching {
           stored.put(key, value);
         });
     Runs<Mark> marks =
-        custody.markRuns().combine(slots, new Runs<>(patch.marks()), (old, next) -> next);
+        custody.markRuns().combine(slots, new Runs<>(patch.marks()), (_, next) -> next);
     return Succession.settle(
         keys.state().with(tenant.id(), custody.with(marks, custody.tenureRuns())), tenant);
   }

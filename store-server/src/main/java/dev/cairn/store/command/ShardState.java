@@ -143,7 +143,7 @@ public record ShardState(
     Map<Integer, Account> parts = new TreeMap<>(accounts);
     if (!changed.slots().equals(info.slots())) {
       parts.replaceAll(
-          (id, account) -> account.part((double) changed.slots().size() / info.slots().size()));
+          (_, account) -> account.part((double) changed.slots().size() / info.slots().size()));
     }
     return new ShardState(
         changed, appliedIndex, timeMillis, lastVersion, tenants, parts, custodies);

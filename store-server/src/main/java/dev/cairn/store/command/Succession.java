@@ -59,9 +59,8 @@ final class Succession {
         succession
             .marks
             .in(tenure.slots())
-            .forEach(
-                mark ->
-                    succession.settle(mark.slots(), home.value(), tenure.value(), mark.value()));
+            .forEach(mark ->
+                succession.settle(mark.slots(), home.value(), tenure.value(), mark.value()));
       }
     }
     return succession.state.with(tenant.id(), custody.with(succession.marks, succession.tenures));

@@ -29,7 +29,7 @@ final class Sweeping {
       if (Layout.isOfShard(key)) {
         retries.reclaim(Layout.client(key));
       } else if (Layout.belongsTo(before.info(), key) && before.mayChange(key)) {
-        byGeneration.computeIfAbsent(Kind.generation(key), any -> new ArrayList<>()).add(key);
+        byGeneration.computeIfAbsent(Kind.generation(key), _ -> new ArrayList<>()).add(key);
       }
     }
     ShardState state = before;

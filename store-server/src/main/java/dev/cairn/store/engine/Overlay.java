@@ -76,7 +76,7 @@ public final class Overlay {
   /** The first keys of a span that have a value. */
   public List<Key> keys(Span span, int limit) {
     List<Key> keys = new ArrayList<>();
-    walk(span, false, (key, value) -> keys.add(key) && keys.size() < limit);
+    walk(span, false, (key, _) -> keys.add(key) && keys.size() < limit);
     return keys;
   }
 
@@ -84,35 +84,31 @@ public final class Overlay {
   public void walk(Span span, boolean reversed, BiPredicate<Key, byte[]> visitor) {
     Comparator<Key> order = reversed ? Comparator.reverseOrder() : Comparator.naturalOrder();
     NavigableMap<Key, byte[]> own = new TreeMap<>(order);
-    changes.forEach(
-        (key, value) -> {
-          if (span.contains(key)) {
-            own.put(key, value);
-          }
-        });
+    changes.forEach((key, value) -> {
+      if (span.contains(key)) {
+        own.put(key, value);
+      }
+    });
     spend(WALK_BYTES + 16L * changes.size());
-    engine.look(
-        stored ->
-            stored.read(
-                span,
-                cursor -> {
-                  Key at = reversed ? cursor.last() : cursor.seek(span.from());
-                  for (boolean more = true; more && (at != null || !own.isEmpty()); ) {
-                    int side =
-                        at == null ? -1 : own.isEmpty() ? 1 : order.compare(own.firstKey(), at);
-                    Map.Entry<Key, byte[]> next =
-                        side <= 0
-                            ? own.pollFirstEntry()
-                            : Map.entry(requireNonNull(at), cursor.value());
-                    if (side >= 0) {
-                      at = reversed ? cursor.previous() : cursor.next();
-                    }
-                    spend(STEP_BYTES + (long) next.getValue().length);
-                    more =
-                        next.getValue().length == 0 || visitor.test(next.getKey(), next.getValue());
-                  }
-                  return true;
-                }));
+    engine.look(stored ->
+        stored.read(
+            span,
+            cursor -> {
+              Key at = reversed ? cursor.last() : cursor.seek(span.from());
+              for (boolean more = true; more && (at != null || !own.isEmpty()); ) {
+                int side = at == null ? -1 : own.isEmpty() ? 1 : order.compare(own.firstKey(), at);
+                Map.Entry<Key, byte[]> next =
+                    side <= 0
+                        ? own.pollFirstEntry()
+                        : Map.entry(requireNonNull(at), cursor.value());
+                if (side >= 0) {
+                  at = reversed ? cursor.previous() : cursor.next();
+                }
+                spend(STEP_BYTES + (long) next.getValue().length);
+                more = next.getValue().length == 0 || visitor.test(next.getKey(), next.getValue());
+              }
+              return true;
+            }));
   }
 
   /** From here until {@link #endTrial}, changes can be taken back. */
@@ -122,7 +118,7 @@ public final class Overlay {
 
   public void endTrial(boolean keep) {
     if (!keep) {
-      requireNonNull(undo).forEach((key, before) -> changes.compute(key, (same, tried) -> before));
+      requireNonNull(undo).forEach((key, before) -> changes.compute(key, (_, _) -> before));
     }
     undo = null;
   }

@@ -44,14 +44,13 @@ public final class FeedTail {
     Set<Integer> feeds = new HashSet<>();
     applied
         .changes()
-        .forEach(
-            (key, value) -> {
-              if (Kind.CHANGE.has(key) && Layout.number(key) > lastVersion) {
-                byVersion.put(Layout.number(key), Map.entry(key, value));
-                bytes += value.length + OVERHEAD_BYTES;
-                feeds.add(Kind.generation(key));
-              }
-            });
+        .forEach((key, value) -> {
+          if (Kind.CHANGE.has(key) && Layout.number(key) > lastVersion) {
+            byVersion.put(Layout.number(key), Map.entry(key, value));
+            bytes += value.length + OVERHEAD_BYTES;
+            feeds.add(Kind.generation(key));
+          }
+        });
     lastVersion = applied.state().lastVersion();
     while (bytes > MAX_BYTES) {
       var oldest = byVersion.pollFirstEntry();

@@ -28,19 +28,18 @@ public final class Waiters {
     CompletableFuture<Boolean> woken = new CompletableFuture<>();
     waiting.compute(
         key,
-        (same, others) -> {
+        (_, others) -> {
           Set<CompletableFuture<Boolean>> all =
               others == null ? Collections.newSetFromMap(new IdentityHashMap<>()) : others;
           all.add(woken);
           return all;
         });
-    var unused =
+    var _ =
         woken
             .completeOnTimeout(false, Read.WAIT_MILLIS, MILLISECONDS)
-            .thenRun(
-                () ->
-                    waiting.computeIfPresent(
-                        key, (same, all) -> all.remove(woken) && all.isEmpty() ? null : all));
+            .thenRun(() ->
+                waiting.computeIfPresent(
+                    key, (_, all) -> all.remove(woken) && all.isEmpty() ? null : all));
     return woken;
   }
 

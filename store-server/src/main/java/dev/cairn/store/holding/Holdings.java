@@ -36,7 +36,7 @@ public final class Holdings {
   private final Staging staging;
   private final Pools pools;
   private volatile long gatherBytes;
-  private volatile BiConsumer<Integer, Integer> onSplit = (parent, child) -> {};
+  private volatile BiConsumer<Integer, Integer> onSplit = (_, _) -> {};
 
   /** Opens what is stored. */
   public Holdings(Ldb ldb, Mdb mdb, Staging staging, Pools pools) {

@@ -122,12 +122,11 @@ public final class Keeper {
     Tenancy log = replicas.stop(id);
     log.end();
     Runnable freeData = holdings.delete(machine);
-    compactions.execute(
-        () -> {
-          log.compact();
-          freeData.run();
-          discarding.decrementAndGet();
-        });
+    compactions.execute(() -> {
+      log.compact();
+      freeData.run();
+      discarding.decrementAndGet();
+    });
   }
 
   private void withdraw(int id) {

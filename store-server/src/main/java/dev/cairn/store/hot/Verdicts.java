@@ -71,47 +71,46 @@ final class Verdicts {
   /** The verdicts that follow these, on the traffic of so many seconds at the node {@code self}. */
   Verdicts next(Sketch sketch, Traffic total, double seconds, ClusterMap map, int self) {
     Map<Sketch.Name, Verdict> next = new HashMap<>();
-    sketch.forEach(
-        (name, traffic) -> {
-          NamespaceInfo tenant = map.tenants().byId().get(name.namespace());
-          Verdict before = byName.get(name);
-          if (tenant == null || !isHot(traffic, total, seconds, before == null ? 1 : SLACK)) {
-            return;
-          }
-          long staleMillis = tenant.get(NamespaceSetting.MAX_STALENESS);
-          double fetches =
-              staleMillis == 0
-                  ? traffic.writes
-                  : Math.min(traffic.writes, 1e3 * seconds / (double) staleMillis);
-          double slack = before != null && before.isSpread() ? SPREAD_SLACK : 1;
-          List<Integer> zone = map.hotZone(Slots.of(name.key().bytes()));
-          // Only a leader holds a namespace to its limits, so it must see every request.
-          boolean spread =
-              zone.size() > 1
-                  && !tenant.isRateLimited()
-                  && traffic.gets >= slack * MIN_READS_PER_FETCH * zone.size() * fetches
-                  && strains(traffic, slack * seconds, map);
-          // Once readers hold copies, its size shows no more.
-          boolean large =
-              (before != null && before.large)
-                  || traffic.bytes >= MIN_KEPT_BYTES * (traffic.gets + traffic.writes);
-          next.put(
-              name,
-              new Verdict(
-                  new HotKey(
-                      tenant.name(),
-                      name.key().bytes(),
-                      Math.round(traffic.reads / seconds),
-                      Math.round(traffic.writes / seconds),
-                      Math.round(traffic.bytes / seconds),
-                      self,
-                      spread ? zone : List.of()),
-                  large,
-                  spread
-                      || ((large || staleMillis > 0)
-                          && traffic.gets > 0
-                          && traffic.reads > MIN_READS_PER_FETCH * fetches)));
-        });
+    sketch.forEach((name, traffic) -> {
+      NamespaceInfo tenant = map.tenants().byId().get(name.namespace());
+      Verdict before = byName.get(name);
+      if (tenant == null || !isHot(traffic, total, seconds, before == null ? 1 : SLACK)) {
+        return;
+      }
+      long staleMillis = tenant.get(NamespaceSetting.MAX_STALENESS);
+      double fetches =
+          staleMillis == 0
+              ? traffic.writes
+              : Math.min(traffic.writes, 1e3 * seconds / (double) staleMillis);
+      double slack = before != null && before.isSpread() ? SPREAD_SLACK : 1;
+      List<Integer> zone = map.hotZone(Slots.of(name.key().bytes()));
+      // Only a leader holds a namespace to its limits, so it must see every request.
+      boolean spread =
+          zone.size() > 1
+              && !tenant.isRateLimited()
+              && traffic.gets >= slack * MIN_READS_PER_FETCH * zone.size() * fetches
+              && strains(traffic, slack * seconds, map);
+      // Once readers hold copies, its size shows no more.
+      boolean large =
+          (before != null && before.large)
+              || traffic.bytes >= MIN_KEPT_BYTES * (traffic.gets + traffic.writes);
+      next.put(
+          name,
+          new Verdict(
+              new HotKey(
+                  tenant.name(),
+                  name.key().bytes(),
+                  Math.round(traffic.reads / seconds),
+                  Math.round(traffic.writes / seconds),
+                  Math.round(traffic.bytes / seconds),
+                  self,
+                  spread ? zone : List.of()),
+              large,
+              spread
+                  || ((large || staleMillis > 0)
+                      && traffic.gets > 0
+                      && traffic.reads > MIN_READS_PER_FETCH * fetches)));
+    });
     return new Verdicts(next);
   }
 

@@ -81,16 +81,14 @@ public final class Limiter {
       measuredMillis += millis;
       buckets.keySet().retainAll(tenants.byId().keySet());
       demands = new HashMap<>();
-      buckets.forEach(
-          (id, pair) -> {
-            NamespaceInfo tenant = requireNonNull(tenants.byId().get(id));
-            demands.put(
-                id,
-                new Allotment.Rates(
-                    pair.ops.demand(tenant.get(NamespaceSetting.MAX_OPS), (double) millis / 1e3),
-                    pair.bytes.demand(
-                        tenant.get(NamespaceSetting.MAX_BYTES), (double) millis / 1e3)));
-          });
+      buckets.forEach((id, pair) -> {
+        NamespaceInfo tenant = requireNonNull(tenants.byId().get(id));
+        demands.put(
+            id,
+            new Allotment.Rates(
+                pair.ops.demand(tenant.get(NamespaceSetting.MAX_OPS), (double) millis / 1e3),
+                pair.bytes.demand(tenant.get(NamespaceSetting.MAX_BYTES), (double) millis / 1e3)));
+      });
     }
     return demands;
   }
@@ -108,9 +106,8 @@ public final class Limiter {
     return (admitted == 0
             ? CompletableFuture.<Reply>completedFuture(Reply.Served.of(List.of(), timeMillis))
             : serve.apply(admitted))
-        .thenApply(
-            reply ->
-                settle(tenant, commands.subList(0, admitted), admitted < commands.size(), reply));
+        .thenApply(reply ->
+            settle(tenant, commands.subList(0, admitted), admitted < commands.size(), reply));
   }
 
   private synchronized int take(NamespaceInfo tenant, List<? extends Command> commands) {
@@ -150,7 +147,7 @@ public final class Limiter {
       part = new Allotment.Rates(ledFraction.getAsDouble(), ledFraction.getAsDouble());
     }
     Buckets pair =
-        buckets.computeIfAbsent(tenant.id(), any -> new Buckets(new Bucket(), new Bucket()));
+        buckets.computeIfAbsent(tenant.id(), _ -> new Buckets(new Bucket(), new Bucket()));
     pair.ops.fill(rate(tenant.get(NamespaceSetting.MAX_OPS), part.ops()), clocks.monotonicNanos());
     pair.bytes.fill(
         rate(tenant.get(NamespaceSetting.MAX_BYTES), part.bytes()), clocks.monotonicNanos());

@@ -54,9 +54,8 @@ record Copying(Leg leg) {
     Stretch ours =
         leg.shard
             .data()
-            .look(
-                stored ->
-                    Stretch.read(stored, generation, from, page.next(), 2 * Stretch.FULL_BYTES));
+            .look(stored ->
+                Stretch.read(stored, generation, from, page.next(), 2 * Stretch.FULL_BYTES));
     Map<Key, byte[]> held = new HashMap<>();
     ours.pairs().forEach(pair -> held.put(pair.getKey(), pair.getValue()));
     List<Map.Entry<Key, byte[]>> changes = new ArrayList<>();

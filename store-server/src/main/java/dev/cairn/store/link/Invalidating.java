@@ -23,13 +23,12 @@ record Invalidating(Leg leg) {
       if (answer instanceof Answer.Lost lost) {
         leg.shard.caches().empty(leg.tenant.generation());
         lost.lost()
-            .forEach(
-                slots ->
-                    heard.advance(leg.link, unit, slots, mark -> mark.at(0, lost.head(), 0, 0)));
+            .forEach(slots ->
+                heard.advance(leg.link, unit, slots, mark -> mark.at(0, lost.head(), 0, 0)));
       } else {
         Answer.Changes page = (Answer.Changes) answer;
         List<Key> keys = new ArrayList<>();
-        Pairs.unpack(Parcels.open(page.parcel()), (key, value) -> keys.add(key));
+        Pairs.unpack(Parcels.open(page.parcel()), (key, _) -> keys.add(key));
         leg.shard.caches().remove(leg.tenant.generation(), keys);
         heard.advance(leg.link, unit, page.slots(), mark -> mark.after(page));
         leg.has(page);

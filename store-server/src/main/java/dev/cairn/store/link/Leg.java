@@ -86,7 +86,7 @@ final class Leg {
       sources.combine(
           run.slots(),
           custody.markRuns(),
-          (none, mark) -> Source.of(run.value().followedBy(link.self(), mark)));
+          (_, mark) -> Source.of(run.value().followedBy(link.self(), mark)));
     }
     custody.open().forEach(open -> sources.set(open, NO_SOURCE));
     return sources.in(slots).stream().filter(run -> !run.value().equals(NO_SOURCE)).toList();
@@ -199,12 +199,11 @@ final class Leg {
                 marks,
                 generation,
                 pairs))
-        .thenAccept(
-            applied -> {
-              if (applied.replies().isEmpty()) {
-                throw new Setback("the slots have moved on");
-              }
-            });
+        .thenAccept(applied -> {
+          if (applied.replies().isEmpty()) {
+            throw new Setback("the slots have moved on");
+          }
+        });
   }
 
   /** Changes marks alone. */

@@ -66,19 +66,15 @@ public final class Links implements AutoCloseable {
     this.services = services;
     this.remotes = new Remotes(map.get().clusterId(), workers, tls);
     timer.execute(this::supervise);
-    var unused =
-        timer.scheduleWithFixedDelay(this::gossip, GOSSIP_MILLIS, GOSSIP_MILLIS, MILLISECONDS);
+    var _ = timer.scheduleWithFixedDelay(this::gossip, GOSSIP_MILLIS, GOSSIP_MILLIS, MILLISECONDS);
   }
 
   /** From any thread. */
   public List<Lag> lags() {
     return running.keySet().stream()
-        .map(
-            leg ->
-                new Lag(
-                    leg.tenant.name(),
-                    leg.link.unit(leg.source.unit()).clusterId(),
-                    leg.lagMillis()))
+        .map(leg ->
+            new Lag(
+                leg.tenant.name(), leg.link.unit(leg.source.unit()).clusterId(), leg.lagMillis()))
         .toList();
   }
 
@@ -103,18 +99,15 @@ public final class Links implements AutoCloseable {
     }
     running
         .entrySet()
-        .removeIf(
-            leg ->
-                leg.getValue().isDone()
-                    || (wanted.stream()
-                            .noneMatch(
-                                other ->
-                                    areAlike(leg.getKey(), other)
-                                        && other.slots().covers(leg.getKey().slots()))
-                        && leg.getValue().cancel(true)));
+        .removeIf(leg ->
+            leg.getValue().isDone()
+                || (wanted.stream()
+                        .noneMatch(other ->
+                            areAlike(leg.getKey(), other)
+                                && other.slots().covers(leg.getKey().slots()))
+                    && leg.getValue().cancel(true)));
     wanted.forEach(this::startWhatIsMissing);
-    var unused =
-        timer.schedule(this::supervise, linked ? ROUND_MILLIS : RETRY_MILLIS, MILLISECONDS);
+    var _ = timer.schedule(this::supervise, linked ? ROUND_MILLIS : RETRY_MILLIS, MILLISECONDS);
   }
 
   private void startWhatIsMissing(Leg whole) {
@@ -185,8 +178,7 @@ public final class Links implements AutoCloseable {
       Linkage merged =
           now.addresses().equals(listed.addresses()) ? link : link.with(link.self(), now);
       for (int other : link.others()) {
-        Gateway gateway =
-            remotes.of(link.unit(other)).exceptionally(unreachable -> null).getNow(null);
+        Gateway gateway = remotes.of(link.unit(other)).exceptionally(_ -> null).getNow(null);
         NamespaceInfo theirs =
             gateway == null
                 ? null
@@ -194,7 +186,7 @@ public final class Links implements AutoCloseable {
         merged = merged.merge(theirs == null ? null : theirs.link());
       }
       if (!merged.equals(link)) {
-        var unused = services.call(Namespaces.ALTER, new Namespaces.Merge(tenant.id(), merged));
+        var _ = services.call(Namespaces.ALTER, new Namespaces.Merge(tenant.id(), merged));
       }
     }
   }

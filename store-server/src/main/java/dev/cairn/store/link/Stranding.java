@@ -139,7 +139,7 @@ final class Stranding {
                   new SlotRange(first, slots.last()), epoch, Map.of(first, cursor), false, null));
       if (answer instanceof Answer.Changes page) {
         List<Key> touched = new ArrayList<>();
-        Pairs.unpack(Parcels.open(page.parcel()), (key, value) -> touched.add(key));
+        Pairs.unpack(Parcels.open(page.parcel()), (key, _) -> touched.add(key));
         for (Key key : touched) {
           if (Kind.ITEM.has(key) && isGone(Item.from(stored.get(key)))) {
             add(slots, into, tombstone(key, page.cursor()));

@@ -61,10 +61,9 @@ public final class Digester {
         sha.update(Pairs.pack(pairs));
         keys +=
             pairs.stream()
-                .filter(
-                    pair ->
-                        Kind.ITEM.has(pair.getKey())
-                            && !new Item(pair.getValue()).isExpiredAt(timeMillis))
+                .filter(pair ->
+                    Kind.ITEM.has(pair.getKey())
+                        && !new Item(pair.getValue()).isExpiredAt(timeMillis))
                 .count();
       }
       return new Digests.Digest(HexFormat.of().formatHex(sha.digest()), keys);

@@ -156,13 +156,9 @@ public final class Shard {
     NamespaceInfo tenant =
         tenant(batch.namespace(), first instanceof Read.Usage usage ? usage.revision() : 0);
     if (tenant == null || first instanceof Read.Usage) {
-      return confirmed(
-          () ->
-              serve(
-                  batch.namespace(),
-                  null,
-                  tenant == null ? reads : List.of(first),
-                  clock.nowMillis()));
+      return confirmed(() ->
+          serve(
+              batch.namespace(), null, tenant == null ? reads : List.of(first), clock.nowMillis()));
     } else if (first instanceof Read.Link asked) {
       return ship(tenant, asked);
     }
@@ -176,13 +172,9 @@ public final class Shard {
             count ->
                 first.waits()
                     ? await(tenant, batch.view(), first)
-                    : confirmed(
-                        () ->
-                            serve(
-                                tenant.id(),
-                                batch.view(),
-                                reads.subList(0, count),
-                                clock.nowMillis())))
+                    : confirmed(() ->
+                        serve(
+                            tenant.id(), batch.view(), reads.subList(0, count), clock.nowMillis())))
         .thenApply(reply -> parts.heat.answered(tenant, reads, machine.load().count(reply)));
   }
 
@@ -222,49 +214,46 @@ public final class Shard {
     Supplier<CompletableFuture<Reply>> look =
         () -> confirmed(() -> serve(tenant.id(), view, List.of(read), clock.nowMillis()));
     return look.get()
-        .thenCompose(
-            reply -> {
-              Result result = reply instanceof Reply.Served served ? served.results().get(0) : null;
-              if (result instanceof Result.Counted key
-                  && ((Read.Await) read).until() == null
-                  && key.value() != 0) {
-                var unused =
-                    woken.completeOnTimeout(
-                        false,
-                        Math.min(Read.WAIT_MILLIS, key.value() - clock.nowMillis() + 1),
-                        MILLISECONDS);
-              }
-              boolean noNews =
-                  (result instanceof Result.Counted key && !key.applied())
-                      || (result instanceof Result.Changes page
-                          && page.changes().isEmpty()
-                          && !page.bySlot()
-                          && page.nextSlot() > ((Read.Changes) read).slots().last()
-                          && page.horizon() >= data.state().lastVersion());
-              return noNews
-                  ? woken.thenComposeAsync(any -> look.get(), parts.readers)
-                  : completedFuture(reply);
-            })
-        .whenComplete((reply, error) -> woken.complete(false));
+        .thenCompose(reply -> {
+          Result result = reply instanceof Reply.Served served ? served.results().get(0) : null;
+          if (result instanceof Result.Counted key
+              && ((Read.Await) read).until() == null
+              && key.value() != 0) {
+            var _ =
+                woken.completeOnTimeout(
+                    false,
+                    Math.min(Read.WAIT_MILLIS, key.value() - clock.nowMillis() + 1),
+                    MILLISECONDS);
+          }
+          boolean noNews =
+              (result instanceof Result.Counted key && !key.applied())
+                  || (result instanceof Result.Changes page
+                      && page.changes().isEmpty()
+                      && !page.bySlot()
+                      && page.nextSlot() > ((Read.Changes) read).slots().last()
+                      && page.horizon() >= data.state().lastVersion());
+          return noNews
+              ? woken.thenComposeAsync(_ -> look.get(), parts.readers)
+              : completedFuture(reply);
+        })
+        .whenComplete((_, _) -> woken.complete(false));
   }
 
   /** A pull that is level waits for the journal's next record, or for a change of the homes. */
   private CompletableFuture<Reply> ship(NamespaceInfo tenant, Read.Link read) {
     Supplier<CompletableFuture<Reply>> look =
         () ->
-            confirmed(
-                () ->
-                    CompletableFuture.supplyAsync(
-                        () -> {
-                          Answer answer =
-                              new Shipping(data, invalidations)
-                                  .answer(tenant.id(), read, clock.nowMillis());
-                          return answer == null
-                              ? new Reply.Moved()
-                              : Reply.Served.of(
-                                  List.of(new Result.Link(answer)), clock.nowMillis());
-                        },
-                        parts.readers));
+            confirmed(() ->
+                CompletableFuture.supplyAsync(
+                    () -> {
+                      Answer answer =
+                          new Shipping(data, invalidations)
+                              .answer(tenant.id(), read, clock.nowMillis());
+                      return answer == null
+                          ? new Reply.Moved()
+                          : Reply.Served.of(List.of(new Result.Link(answer)), clock.nowMillis());
+                    },
+                    parts.readers));
     ShardState state = data.state();
     Custody custody = state.custody(tenant.id());
     if (custody == null
@@ -282,7 +271,7 @@ public final class Shard {
         && !Shipping.mayWait(pull, data.state(), tenant.id())) {
       woken.complete(false);
     }
-    return woken.thenComposeAsync(any -> look.get(), parts.readers);
+    return woken.thenComposeAsync(_ -> look.get(), parts.readers);
   }
 
   /** A key that is seen to expire must stay so under any later leader, so the time goes first. */
@@ -308,11 +297,10 @@ public final class Shard {
             reads, data, state, Sight.of(state, tenant, view), clockMillis, parts.bookmarks);
     return batch
         .serve(parts.readers)
-        .thenCompose(
-            reply ->
-                batch.sawDueKey()
-                    ? writes.tick().thenCompose(ticked -> serve(namespace, view, reads, 0))
-                    : completedFuture(reply));
+        .thenCompose(reply ->
+            batch.sawDueKey()
+                ? writes.tick().thenCompose(_ -> serve(namespace, view, reads, 0))
+                : completedFuture(reply));
   }
 
   private CompletableFuture<Reply> writeCache(Writes batch) {
@@ -321,11 +309,8 @@ public final class Shard {
     return tenant == null
         ? writeToDropped(batch)
         : inCache(state, tenant, cache -> cache.write(batch, state, clock.nowMillis()))
-            .thenCompose(
-                reply ->
-                    tenant.link() == null
-                        ? completedFuture(reply)
-                        : recordInvalidations(batch, reply));
+            .thenCompose(reply ->
+                tenant.link() == null ? completedFuture(reply) : recordInvalidations(batch, reply));
   }
 
   private CompletableFuture<Reply> recordInvalidations(Writes batch, Reply reply) {
@@ -339,14 +324,13 @@ public final class Shard {
         ? completedFuture(reply)
         : replica
             .propose(new Step.Invalidate(clock.nowMillis(), batch.namespace(), keys))
-            .handle(
-                (applied, error) -> {
-                  if (error != null) {
-                    throw new CallException(
-                        Fault.UNKNOWN, "the invalidation may not reach the other units");
-                  }
-                  return reply;
-                });
+            .handle((_, error) -> {
+              if (error != null) {
+                throw new CallException(
+                    Fault.UNKNOWN, "the invalidation may not reach the other units");
+              }
+              return reply;
+            });
   }
 
   /** Only a retry table can say that it was not applied before, and that of a cache is gone. */

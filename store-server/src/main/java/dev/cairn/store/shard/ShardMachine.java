@@ -28,7 +28,7 @@ public final class ShardMachine implements StateMachine<Step, Applied> {
   private final Executor flushers;
   private final Executor compactions;
   private final Consumer<ShardData> onChild;
-  private volatile BiConsumer<ShardState, Applied> onApplied = (before, applied) -> {};
+  private volatile BiConsumer<ShardState, Applied> onApplied = (_, _) -> {};
   private volatile CompletableFuture<Void> flush = completedFuture(null);
 
   /** A shard that gives {@code onChild} what it splits off, before it lets go of those slots. */

@@ -66,9 +66,9 @@ public final class Upkeep {
       LOG.info("Group {} prepares to split", machine.info().id());
       splitting =
           flushEverywhere()
-              .thenCompose(done -> flushEverywhere())
+              .thenCompose(_ -> flushEverywhere())
               .thenComposeAsync(
-                  done -> replica.proposeDivision(new Step.Split(order)), parts.readers());
+                  _ -> replica.proposeDivision(new Step.Split(order)), parts.readers());
     }
   }
 
@@ -92,7 +92,7 @@ public final class Upkeep {
     }
     boolean more =
         !sweep.keys().isEmpty()
-            && replica.propose(sweep).handle((applied, error) -> error == null).join()
+            && replica.propose(sweep).handle((_, error) -> error == null).join()
             && Garbage.isPlenty(sweep);
     return caches.sweep(data.state(), parts.clock().nowMillis()) || more;
   }
@@ -112,13 +112,13 @@ public final class Upkeep {
               parts.clock().nowMillis(),
               NANOSECONDS.toMillis(System.nanoTime() - followedNanos),
               parts.room().isLow())
-          .ifPresent(trim -> replica.propose(trim).exceptionally(notLeading -> null).join());
+          .ifPresent(trim -> replica.propose(trim).exceptionally(_ -> null).join());
     }
   }
 
   /** Waits only for this replica, and trusts the others to be about as quick. */
   private CompletableFuture<Void> flushEverywhere() {
-    return replica.propose(new Step.Flush()).thenCompose(applied -> machine.flush());
+    return replica.propose(new Step.Flush()).thenCompose(_ -> machine.flush());
   }
 
   /**
@@ -128,9 +128,8 @@ public final class Upkeep {
     ShardState now = data.state();
     Optional<NamespaceInfo> uncounted =
         now.tenants().byId().values().stream()
-            .filter(
-                tenant ->
-                    tenant.isCounted() && !tenant.cache() && !now.account(tenant.id()).exact())
+            .filter(tenant ->
+                tenant.isCounted() && !tenant.cache() && !now.account(tenant.id()).exact())
             .findFirst();
     if (counting.isDone() && uncounted.isPresent()) {
       counting =

@@ -85,14 +85,13 @@ final class WriteQueue {
           replica.propose(
               new Step.Batches(clock.nowMillis(), batches, room.isLow(), bytesElsewhere(batches)));
       boolean failedAtOnce = entry.isDone();
-      var unused =
-          entry.whenComplete(
-              (applied, error) -> {
-                if (!failedAtOnce) {
-                  propose();
-                }
-                answer(packed, applied, error);
-              });
+      var _ =
+          entry.whenComplete((applied, error) -> {
+            if (!failedAtOnce) {
+              propose();
+            }
+            answer(packed, applied, error);
+          });
       if (!failedAtOnce) {
         return;
       }

@@ -30,6 +30,6 @@ public final class Invalidations {
   }
 
   private Runs<Mark> of(Linkage link, int unit) {
-    return heard.computeIfAbsent(new Source(link.journal(), unit), any -> Runs.all(UNHEARD));
+    return heard.computeIfAbsent(new Source(link.journal(), unit), _ -> Runs.all(UNHEARD));
   }
 }

@@ -1,6 +1,5 @@
 package dev.cairn.store.shipping;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.cairn.protocol.cluster.NamespaceInfo;

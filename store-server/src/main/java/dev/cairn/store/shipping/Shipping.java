@@ -84,10 +84,9 @@ public record Shipping(ShardData data, Invalidations invalidations) {
     Runs<Boolean> served =
         requireNonNull(tenant.link())
             .homeRuns()
-            .map(
-                home ->
-                    home.epoch() == copy.epoch()
-                        || (home.previousEpoch() == copy.epoch() && home.unit() == copy.asker()))
+            .map(home ->
+                home.epoch() == copy.epoch()
+                    || (home.previousEpoch() == copy.epoch() && home.unit() == copy.asker()))
             .combine(
                 asked,
                 custody.tenureRuns(),

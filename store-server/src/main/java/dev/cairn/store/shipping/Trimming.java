@@ -49,17 +49,16 @@ public final class Trimming {
     }
     Journal journal = custody.journal();
     return Optional.of(
-        data.look(
-            stored ->
-                firstToKeep(
-                    stored,
-                    data.state(),
-                    tenant,
-                    journal,
-                    nowMillis,
-                    entry ->
-                        entry.timeMillis() >= fromMillis
-                            && journal.bytes() - entry.offset() <= maxBytes / 4 * 3)));
+        data.look(stored ->
+            firstToKeep(
+                stored,
+                data.state(),
+                tenant,
+                journal,
+                nowMillis,
+                entry ->
+                    entry.timeMillis() >= fromMillis
+                        && journal.bytes() - entry.offset() <= maxBytes / 4 * 3)));
   }
 
   /** A binary search over the numbers that records may be stored under. */

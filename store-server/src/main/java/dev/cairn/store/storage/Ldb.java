@@ -80,42 +80,39 @@ public final class Ldb implements AutoCloseable {
 
   /** Deletes spans and then writes values, atomically. An empty value is a deletion. */
   void write(List<Span> cleared, Collection<Map.Entry<Key, byte[]>> values) {
-    run(
-        db -> {
-          try (WriteBatch batch = new WriteBatch()) {
-            for (Span span : cleared) {
-              batch.deleteRange(span.from().bytes(), span.before().bytes());
-            }
-            for (Map.Entry<Key, byte[]> entry : values) {
-              if (entry.getValue().length == 0) {
-                batch.delete(entry.getKey().bytes());
-              } else {
-                batch.put(entry.getKey().bytes(), entry.getValue());
-              }
-            }
-            db.write(unlogged, batch);
+    run(db -> {
+      try (WriteBatch batch = new WriteBatch()) {
+        for (Span span : cleared) {
+          batch.deleteRange(span.from().bytes(), span.before().bytes());
+        }
+        for (Map.Entry<Key, byte[]> entry : values) {
+          if (entry.getValue().length == 0) {
+            batch.delete(entry.getKey().bytes());
+          } else {
+            batch.put(entry.getKey().bytes(), entry.getValue());
           }
-        });
+        }
+        db.write(unlogged, batch);
+      }
+    });
   }
 
   /** Makes all that was written durable. */
   public void flush() {
-    run(
-        db -> {
-          try (FlushOptions waiting = new FlushOptions().setAllowWriteStall(true)) {
-            db.flush(waiting);
-          }
-        });
+    run(db -> {
+      try (FlushOptions waiting = new FlushOptions().setAllowWriteStall(true)) {
+        db.flush(waiting);
+      }
+    });
   }
 
   /** Takes over sorted files, atomically and durably. */
   void ingest(List<Path> files) {
-    run(
-        db -> {
-          try (var moving = new IngestExternalFileOptions().setMoveFiles(true)) {
-            db.ingestExternalFile(files.stream().map(Path::toString).toList(), moving);
-          }
-        });
+    run(db -> {
+      try (var moving = new IngestExternalFileOptions().setMoveFiles(true)) {
+        db.ingestExternalFile(files.stream().map(Path::toString).toList(), moving);
+      }
+    });
   }
 
   /** Frees the space of what was deleted in a span. Blocks. */
@@ -129,21 +126,20 @@ public final class Ldb implements AutoCloseable {
 
   /** About what the spans take in files and in memory, old versions included. */
   long estimateBytes(List<Span> spans) {
-    return use(
-        db -> {
-          long bytes = 0;
-          for (Span span : spans) {
-            try (Slice from = new Slice(span.from().bytes());
-                Slice before = new Slice(span.before().bytes())) {
-              bytes +=
-                  db.getApproximateSizes(
-                          List.of(new Range(from, before)),
-                          SizeApproximationFlag.INCLUDE_FILES,
-                          SizeApproximationFlag.INCLUDE_MEMTABLES)[0];
-            }
-          }
-          return bytes;
-        });
+    return use(db -> {
+      long bytes = 0;
+      for (Span span : spans) {
+        try (Slice from = new Slice(span.from().bytes());
+            Slice before = new Slice(span.before().bytes())) {
+          bytes +=
+              db.getApproximateSizes(
+                      List.of(new Range(from, before)),
+                      SizeApproximationFlag.INCLUDE_FILES,
+                      SizeApproximationFlag.INCLUDE_MEMTABLES)[0];
+        }
+      }
+      return bytes;
+    });
   }
 
   /** Lends {@code reader} all that is stored now. */
@@ -167,11 +163,10 @@ public final class Ldb implements AutoCloseable {
   }
 
   private void run(Rocks.Action action) {
-    use(
-        db -> {
-          action.on(db);
-          return true;
-        });
+    use(db -> {
+      action.on(db);
+      return true;
+    });
   }
 
   private <T extends @Nullable Object> T use(Rocks.Use<T> use) {
@@ -200,12 +195,11 @@ public final class Ldb implements AutoCloseable {
     @Override
     public synchronized byte[] get(Key key) {
       requireOpen();
-      return use(
-          db -> {
-            try (ReadOptions options = new ReadOptions().setSnapshot(snapshot)) {
-              return requireNonNullElse(db.get(options, key.bytes()), Overlay.ABSENT);
-            }
-          });
+      return use(db -> {
+        try (ReadOptions options = new ReadOptions().setSnapshot(snapshot)) {
+          return requireNonNullElse(db.get(options, key.bytes()), Overlay.ABSENT);
+        }
+      });
     }
 
     private void requireOpen() {
@@ -232,23 +226,22 @@ public final class Ldb implements AutoCloseable {
     private synchronized <T extends @Nullable Object> T read(
         Span span, boolean bulk, Function<Cursor, T> reader) {
       requireOpen();
-      return use(
-          db -> {
-            try (Slice start = new Slice(span.from().bytes());
-                Slice end = new Slice(span.before().bytes());
-                ReadOptions options =
-                    new ReadOptions()
-                        .setSnapshot(snapshot)
-                        .setIterateLowerBound(start)
-                        .setIterateUpperBound(end)
-                        .setFillCache(!bulk)
-                        .setReadaheadSize(bulk ? BULK_READ_BYTES : 0);
-                RocksIterator iterator = db.newIterator(options)) {
-              T result = reader.apply(new RocksCursor(iterator));
-              iterator.status(); // A failed iterator looks like one at its end.
-              return result;
-            }
-          });
+      return use(db -> {
+        try (Slice start = new Slice(span.from().bytes());
+            Slice end = new Slice(span.before().bytes());
+            ReadOptions options =
+                new ReadOptions()
+                    .setSnapshot(snapshot)
+                    .setIterateLowerBound(start)
+                    .setIterateUpperBound(end)
+                    .setFillCache(!bulk)
+                    .setReadaheadSize(bulk ? BULK_READ_BYTES : 0);
+            RocksIterator iterator = db.newIterator(options)) {
+          T result = reader.apply(new RocksCursor(iterator));
+          iterator.status(); // A failed iterator looks like one at its end.
+          return result;
+        }
+      });
     }
 
     @Override

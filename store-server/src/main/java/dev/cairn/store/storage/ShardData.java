@@ -201,12 +201,11 @@ public final class ShardData implements Engine {
   public List<Span> delete() {
     List<Span> spans = new ArrayList<>();
     deleted = true;
-    replace(
-        () -> {
-          spans.addAll(ldb.look(stored -> Layout.spans(state().info(), stored)));
-          ldb.write(spans, List.of());
-          return state();
-        });
+    replace(() -> {
+      spans.addAll(ldb.look(stored -> Layout.spans(state().info(), stored)));
+      ldb.write(spans, List.of());
+      return state();
+    });
     return spans;
   }
 
@@ -217,17 +216,15 @@ public final class ShardData implements Engine {
     drain();
     SlotRange held = state().info().slots();
     ShardState next = state().refounded(as, nowMillis);
-    replace(
-        () -> {
-          List<Span> surplus =
-              as.slots().equals(held)
-                  ? List.of()
-                  : ldb.look(
-                      stored ->
-                          Layout.spans(new SlotRange(as.slots().last() + 1, held.last()), stored));
-          ldb.write(surplus, List.of(stateEntry(next)));
-          return next;
-        });
+    replace(() -> {
+      List<Span> surplus =
+          as.slots().equals(held)
+              ? List.of()
+              : ldb.look(stored ->
+                  Layout.spans(new SlotRange(as.slots().last() + 1, held.last()), stored));
+      ldb.write(surplus, List.of(stateEntry(next)));
+      return next;
+    });
   }
 
   /**
@@ -240,11 +237,10 @@ public final class ShardData implements Engine {
       if (spans.stream()
           .anyMatch(
               span -> Kind.ITEM.has(span.from()) && live.contains(Kind.generation(span.from())))) {
-        replace(
-            () -> {
-              ldb.write(spans, List.of(stateEntry(state)));
-              return state;
-            });
+        replace(() -> {
+          ldb.write(spans, List.of(stateEntry(state)));
+          return state;
+        });
         return;
       }
 

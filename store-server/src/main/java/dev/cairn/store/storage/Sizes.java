@@ -21,11 +21,10 @@ public record Sizes(Ldb ldb) {
 
   public Size of(SlotRange slots) {
     Map<Kind, List<Integer>> namespaces =
-        ldb.look(
-            stored ->
-                Stream.of(Kind.values())
-                    .filter(kind -> kind != Kind.JOURNAL)
-                    .collect(toMap(kind -> kind, kind -> kind.generations(stored))));
+        ldb.look(stored ->
+            Stream.of(Kind.values())
+                .filter(kind -> kind != Kind.JOURNAL)
+                .collect(toMap(kind -> kind, kind -> kind.generations(stored))));
     long bytes = bytes(namespaces, slots);
     if (bytes < MIN_WEIGHED_BYTES) {
       return new Size(slots, bytes, slots.first() + slots.size() / 2);
@@ -45,9 +44,8 @@ public record Sizes(Ldb ldb) {
   private long bytes(Map<Kind, List<Integer>> namespaces, SlotRange slots) {
     return ldb.estimateBytes(
         namespaces.entrySet().stream()
-            .flatMap(
-                kind ->
-                    kind.getValue().stream().map(generation -> kind.getKey().in(generation, slots)))
+            .flatMap(kind ->
+                kind.getValue().stream().map(generation -> kind.getKey().in(generation, slots)))
             .toList());
   }
 }

@@ -138,14 +138,13 @@ public final class Staging {
       } catch (RocksDBException | IOException e) {
         throw failed(e);
       }
-      data.replace(
-          () -> {
-            ldb.write(
-                ldb.look(stored -> Layout.spans(shard, stored)),
-                List.of(Map.entry(Layout.state(shard.id()), INSTALLING)));
-            ldb.flush();
-            return finish(shard.id());
-          });
+      data.replace(() -> {
+        ldb.write(
+            ldb.look(stored -> Layout.spans(shard, stored)),
+            List.of(Map.entry(Layout.state(shard.id()), INSTALLING)));
+        ldb.flush();
+        return finish(shard.id());
+      });
     }
 
     @Override

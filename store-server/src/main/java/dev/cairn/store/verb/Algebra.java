@@ -105,28 +105,24 @@ final class Algebra {
   private void answer(KeyType type) {
     if (operation.endsWith("CARD")) {
       long[] count = {0};
-      compute((member, score) -> ++count[0] != limit);
+      compute((_, _) -> ++count[0] != limit);
       call.out.number(count[0]);
     } else if (type == KeyType.SET && target == null) {
-      call.out.set(
-          () ->
-              compute(
-                  (member, score) -> {
-                    call.out.bulk(member);
-                    return true;
-                  }));
+      call.out.set(() ->
+          compute((member, _) -> {
+            call.out.bulk(member);
+            return true;
+          }));
     } else {
       List<Scored> result = new ArrayList<>();
       compute((member, score) -> result.add(new Scored(call.hold(member), score)));
       if (target != null) {
         Scored.store(call, target, type, result);
       } else {
-        call.out.array(
-            () ->
-                result.stream()
-                    .sorted()
-                    .forEach(
-                        each -> Scored.write(call.out, each.member(), each.score(), withScores)));
+        call.out.array(() ->
+            result.stream()
+                .sorted()
+                .forEach(each -> Scored.write(call.out, each.member(), each.score(), withScores)));
       }
     }
   }
@@ -179,7 +175,7 @@ final class Algebra {
           (member, score) ->
               union.compute(
                   new Key(member),
-                  (same, total) -> {
+                  (_, total) -> {
                     if (total == null) {
                       call.hold(member);
                     }

@@ -34,14 +34,12 @@ final class AnyKeys {
         out.status(item == null ? "none" : item.type().label());
       }
       case WATCH ->
-          out.array(
-              () ->
-                  in.rest()
-                      .forEach(
-                          key -> {
-                            Item item = call.cell(key).live();
-                            out.number(item == null ? Write.ABSENT : item.version());
-                          }));
+          out.array(() ->
+              in.rest()
+                  .forEach(key -> {
+                    Item item = call.cell(key).live();
+                    out.number(item == null ? Write.ABSENT : item.version());
+                  }));
       case TTL, PTTL, EXPIRETIME, PEXPIRETIME ->
           out.number(Clock.of(call.verb).tell(call.cell(in.next()).live(), false, call));
       case EXPIRE, PEXPIRE, EXPIREAT, PEXPIREAT -> Expiries.expireKey(call, in.next(), in.next());

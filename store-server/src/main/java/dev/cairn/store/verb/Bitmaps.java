@@ -116,7 +116,7 @@ final class Bitmaps {
           case "AND" -> (a, b) -> a & b;
           case "OR" -> (a, b) -> a | b;
           case "XOR" -> (a, b) -> a ^ b;
-          case "NOT" -> (a, b) -> ~b;
+          case "NOT" -> (_, b) -> ~b;
           default -> throw Mistake.syntax();
         };
     if (name.equals("NOT") && sources.size() > 1) {

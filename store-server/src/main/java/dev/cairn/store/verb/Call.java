@@ -143,7 +143,7 @@ final class Call {
     Grove grove =
         groves.computeIfAbsent(
             new Key(key),
-            any ->
+            _ ->
                 type == KeyType.LIST
                     ? new Sequence(cell(key, type))
                     : new MemberSet(cell(key, type), type));

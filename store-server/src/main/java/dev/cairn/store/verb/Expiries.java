@@ -83,9 +83,8 @@ final class Expiries {
     if (call.in.atLeast(1, badCount) != call.in.left()) {
       throw Mistake.of("The `numfields` parameter must match the number of arguments");
     }
-    call.out.array(
-        () ->
-            call.in.rest().forEach(name -> call.out.number(action.applyAsLong(hash.field(name)))));
+    call.out.array(() ->
+        call.in.rest().forEach(name -> call.out.number(action.applyAsLong(hash.field(name)))));
   }
 
   /** Gives -2 if the cell is missing, 0 if a condition fails, 2 if it is deleted, and else 1. */
@@ -96,14 +95,13 @@ final class Expiries {
     }
     long current = item.expiresAtMillis();
     if (!conditions.stream()
-        .allMatch(
-            condition ->
-                switch (condition) {
-                  case "NX" -> current == 0;
-                  case "XX" -> current != 0;
-                  case "GT" -> current != 0 && epochMillis > current;
-                  default -> current == 0 || epochMillis < current;
-                })) {
+        .allMatch(condition ->
+            switch (condition) {
+              case "NX" -> current == 0;
+              case "XX" -> current != 0;
+              case "GT" -> current != 0 && epochMillis > current;
+              default -> current == 0 || epochMillis < current;
+            })) {
       return 0;
     } else if (epochMillis <= cell.keys.timeMillis()) {
       cell.erase();

@@ -31,18 +31,15 @@ final class Hashes {
         Hash hash = call.hash(key);
         out.array(() -> in.rest().forEach(name -> out.bulk(hash.field(name).value())));
       }
-      case HKEYS -> out.array(() -> call.hash(key).forEach((name, field) -> out.bulk(name)));
-      case HVALS ->
-          out.array(() -> call.hash(key).forEach((name, field) -> out.bulk(field.value())));
+      case HKEYS -> out.array(() -> call.hash(key).forEach((name, _) -> out.bulk(name)));
+      case HVALS -> out.array(() -> call.hash(key).forEach((_, field) -> out.bulk(field.value())));
       case HGETALL ->
-          out.map(
-              () ->
-                  call.hash(key)
-                      .forEach(
-                          (name, field) -> {
-                            out.bulk(name);
-                            out.bulk(field.value());
-                          }));
+          out.map(() ->
+              call.hash(key)
+                  .forEach((name, field) -> {
+                    out.bulk(name);
+                    out.bulk(field.value());
+                  }));
       case HSET, HMSET, HSETNX -> set(call, key);
       case HDEL -> {
         Hash hash = call.hash(key);
@@ -99,7 +96,7 @@ final class Hashes {
     byte[] start = hash.size() > wanted ? hash.anyField(() -> call.draw(2) == 0) : Overlay.ABSENT;
     List<byte[]> pool = new ArrayList<>();
     for (SubRange part : List.of(new SubRange(start, null), new SubRange(null, start))) {
-      hash.walk(part, false, (name, field) -> pool.size() < wanted && pool.add(call.hold(name)));
+      hash.walk(part, false, (name, _) -> pool.size() < wanted && pool.add(call.hold(name)));
     }
     sample.answer(
         call,

@@ -32,11 +32,10 @@ record Pop(List<byte[]> keys, boolean front, long count) {
     for (byte[] key : keys) {
       G collection = open.apply(key);
       if (!collection.isEmpty()) {
-        call.out.array(
-            () -> {
-              call.out.bulk(key);
-              take.accept(collection);
-            });
+        call.out.array(() -> {
+          call.out.bulk(key);
+          take.accept(collection);
+        });
         return;
       }
     }

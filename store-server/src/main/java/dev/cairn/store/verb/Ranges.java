@@ -65,12 +65,11 @@ final class Ranges {
     } else if (call.verb == Verb.ZCOUNT || call.verb == Verb.ZLEXCOUNT) {
       call.out.number(ranks.size());
     } else {
-      call.out.array(
-          () ->
-              set.forEach(
-                  ranks,
-                  reversed,
-                  (member, score) -> Scored.write(call.out, member, score, withScores)));
+      call.out.array(() ->
+          set.forEach(
+              ranks,
+              reversed,
+              (member, score) -> Scored.write(call.out, member, score, withScores)));
     }
   }
 
@@ -145,7 +144,7 @@ final class Ranges {
     byte[] member = Arrays.copyOfRange(text, 1, text.length + ((text[0] == '(') == upper ? 0 : 1));
     return set -> {
       double[] lowest = {0};
-      set.forEach(set.all().limit(0, 1, false), false, (first, score) -> lowest[0] = score);
+      set.forEach(set.all().limit(0, 1, false), false, (_, score) -> lowest[0] = score);
       return set.rank(lowest[0], member);
     };
   }

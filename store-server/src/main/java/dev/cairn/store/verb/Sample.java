@@ -27,12 +27,9 @@ record Sample(boolean single, long count, boolean paired) {
   /** Has the element at each drawn rank written. */
   void answer(Call call, long size, LongConsumer element) {
     if (!single) {
-      call.out.array(
-          () ->
-              call.sample(
-                  size,
-                  count,
-                  paired ? rank -> call.out.pair(() -> element.accept(rank)) : element));
+      call.out.array(() ->
+          call.sample(
+              size, count, paired ? rank -> call.out.pair(() -> element.accept(rank)) : element));
     } else if (size == 0) {
       call.out.nil();
     } else {

@@ -188,10 +188,9 @@ final class Scans {
   }
 
   private void answer() {
-    call.out.array(
-        () -> {
-          call.out.bulk(Numerals.text(next));
-          call.out.array(() -> page.forEach(call.out::bulk));
-        });
+    call.out.array(() -> {
+      call.out.bulk(Numerals.text(next));
+      call.out.array(() -> page.forEach(call.out::bulk));
+    });
   }
 }

@@ -24,11 +24,10 @@ record Scored(byte[] member, double score) implements Comparable<Scored> {
 
   static void write(RespWriter out, byte[] member, double score, boolean withScore) {
     if (withScore) {
-      out.pair(
-          () -> {
-            out.bulk(member);
-            out.real(score);
-          });
+      out.pair(() -> {
+        out.bulk(member);
+        out.real(score);
+      });
     } else {
       out.bulk(member);
     }

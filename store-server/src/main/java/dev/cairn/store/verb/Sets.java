@@ -29,7 +29,7 @@ final class Sets {
       }
       case SMEMBERS -> {
         MemberSet set = next(call);
-        out.set(() -> set.forEach(set.all(), false, (member, score) -> out.bulk(member)));
+        out.set(() -> set.forEach(set.all(), false, (member, _) -> out.bulk(member)));
       }
       case SMOVE -> move(call, next(call), in.next(), in.next());
       case SPOP, SRANDMEMBER -> draw(call, in.next());
@@ -72,7 +72,7 @@ final class Sets {
         () -> {
           for (long i = 0; i < count && !set.isEmpty(); ) {
             Ranks taken = count - i >= set.size() ? set.all() : Ranks.of(call.draw(set.size()));
-            set.forEach(taken, false, (member, score) -> call.out.bulk(member));
+            set.forEach(taken, false, (member, _) -> call.out.bulk(member));
             set.remove(taken);
             i += taken.size();
           }

@@ -139,11 +139,10 @@ final class SortedSets {
       long before = set.rank(score, member);
       long rank = call.verb == Verb.ZRANK ? before : set.size() - 1 - before;
       if (withScore) {
-        call.out.array(
-            () -> {
-              call.out.number(rank);
-              call.out.real(score);
-            });
+        call.out.array(() -> {
+          call.out.number(rank);
+          call.out.real(score);
+        });
       } else {
         call.out.number(rank);
       }
@@ -156,14 +155,13 @@ final class SortedSets {
     }
     boolean single = !call.in.hasMore();
     long count = single ? 1 : call.in.count();
-    call.out.array(
-        () ->
-            pop(
-                open(call, key),
-                call.verb == Verb.ZPOPMIN,
-                count,
-                call.out,
-                single ? Runnable::run : call.out::pair));
+    call.out.array(() ->
+        pop(
+            open(call, key),
+            call.verb == Verb.ZPOPMIN,
+            count,
+            call.out,
+            single ? Runnable::run : call.out::pair));
   }
 
   /** Each member is written with its score, within whatever {@code wrapping} makes of them. */
@@ -174,11 +172,10 @@ final class SortedSets {
         ranks,
         !lowest,
         (member, score) ->
-            wrapping.accept(
-                () -> {
-                  out.bulk(member);
-                  out.real(score);
-                }));
+            wrapping.accept(() -> {
+              out.bulk(member);
+              out.real(score);
+            }));
     set.remove(ranks);
   }
 }

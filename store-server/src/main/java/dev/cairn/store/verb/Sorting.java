@@ -62,14 +62,12 @@ final class Sorting {
                     alphabetical || element.length == 0
                         ? 0
                         : Numerals.real(element)
-                            .orElseThrow(
-                                () ->
-                                    Mistake.of(
-                                        "One or more scores can't be converted into double"))));
+                            .orElseThrow(() ->
+                                Mistake.of("One or more scores can't be converted into double"))));
     Item item = call.cell(key).live();
     if (item != null && (item.type() == KeyType.SET || item.type() == KeyType.ZSET)) {
       MemberSet set = call.members(key, item.type());
-      set.forEach(set.all(), false, (member, score) -> gather.accept(member));
+      set.forEach(set.all(), false, (member, _) -> gather.accept(member));
     } else {
       Sequence list = call.list(key);
       list.forEach(list.all(), false, gather);

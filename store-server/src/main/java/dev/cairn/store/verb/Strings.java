@@ -36,14 +36,12 @@ final class Strings {
       case GET -> out.bulk(call.string(in.next()).value());
       case STRLEN -> out.number(length(call.string(in.next())));
       case MGET ->
-          out.array(
-              () ->
-                  in.rest()
-                      .forEach(
-                          key -> {
-                            Item item = call.cell(key).live();
-                            out.bulk(item == null || item.isCollection() ? null : item.value());
-                          }));
+          out.array(() ->
+              in.rest()
+                  .forEach(key -> {
+                    Item item = call.cell(key).live();
+                    out.bulk(item == null || item.isCollection() ? null : item.value());
+                  }));
       case GETRANGE, SUBSTR -> getRange(call, in.next(), in.integer(), in.integer());
       case SET -> set(call, in.next(), in.next());
       case SETNX, MSET, MSETNX -> setAll(call);

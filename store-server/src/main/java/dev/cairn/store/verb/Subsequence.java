@@ -43,18 +43,15 @@ final class Subsequence {
     int length = matches.stream().mapToInt(Match::length).sum();
     if (options.contains("IDX")) {
       long least = minLength;
-      call.out.map(
-          () -> {
-            call.out.text("matches");
-            call.out.array(
-                () ->
-                    matches.stream()
-                        .filter(match -> match.length >= least)
-                        .forEach(
-                            match -> describe(match, options.contains("WITHMATCHLEN"), call.out)));
-            call.out.text("len");
-            call.out.number(length);
-          });
+      call.out.map(() -> {
+        call.out.text("matches");
+        call.out.array(() ->
+            matches.stream()
+                .filter(match -> match.length >= least)
+                .forEach(match -> describe(match, options.contains("WITHMATCHLEN"), call.out)));
+        call.out.text("len");
+        call.out.number(length);
+      });
     } else if (options.contains("LEN")) {
       call.out.number(length);
     } else {
@@ -114,18 +111,16 @@ final class Subsequence {
   }
 
   private static void describe(Match match, boolean withLength, RespWriter out) {
-    out.array(
-        () -> {
-          for (long start : new long[] {match.inFirst, match.inSecond}) {
-            out.array(
-                () -> {
-                  out.number(start);
-                  out.number(start + match.length - 1);
-                });
-          }
-          if (withLength) {
-            out.number(match.length);
-          }
+    out.array(() -> {
+      for (long start : new long[] {match.inFirst, match.inSecond}) {
+        out.array(() -> {
+          out.number(start);
+          out.number(start + match.length - 1);
         });
+      }
+      if (withLength) {
+        out.number(match.length);
+      }
+    });
   }
 }

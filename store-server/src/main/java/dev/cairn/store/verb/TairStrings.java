@@ -35,11 +35,10 @@ final class TairStrings {
         if (item == null) {
           call.out.nil();
         } else {
-          call.out.array(
-              () -> {
-                call.out.bulk(item.value());
-                call.out.number(item.version());
-              });
+          call.out.array(() -> {
+            call.out.bulk(item.value());
+            call.out.number(item.version());
+          });
         }
       }
       case EXSET -> new TairStrings(call).set(cell, call.in.next());
@@ -85,11 +84,10 @@ final class TairStrings {
       long stored = neverNegative ? Math.max(0, sum) : sum;
       long written = cell.set(Numerals.text(stored), options.expiry()).version();
       if (withVersion) {
-        call.out.array(
-            () -> {
-              call.out.number(stored);
-              call.out.number(written);
-            });
+        call.out.array(() -> {
+          call.out.number(stored);
+          call.out.number(written);
+        });
       } else {
         call.out.number(stored);
       }

@@ -103,7 +103,7 @@ class CacheSpaceTest {
   private void begin(long heapBytes) {
     cache =
         new CacheSpace(
-            shard.data.state(), shard.namespace, shard.nowMillis, () -> heapBytes, changed -> {});
+            shard.data.state(), shard.namespace, shard.nowMillis, () -> heapBytes, _ -> {});
     incarnation = ((Reply.Forgotten) write(put("k", ""))).incarnation();
   }
 

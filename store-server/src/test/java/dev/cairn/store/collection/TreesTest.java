@@ -242,7 +242,7 @@ class TreesTest {
 
     assertThat(
             IntStream.range(0, 200)
-                .mapToObj(i -> new String(run("HRANDFIELD k").bulk(), UTF_8).charAt(2))
+                .mapToObj(_ -> new String(run("HRANDFIELD k").bulk(), UTF_8).charAt(2))
                 .distinct())
         .hasSizeGreaterThan(7);
     assertThat(words("HRANDFIELD k 500")).hasSize(500).doesNotHaveDuplicates();
@@ -270,13 +270,12 @@ class TreesTest {
   void aSubKeyReadThatARenameOvertakesGivesNothingOfTheNewKey() {
     run("HSET k f old");
     Engine overtaken =
-        overtakenBy(
-            () -> {
-              if (run("EXISTS k").number() == 1) {
-                run("RENAME k {k}2");
-                run("HSET {k}2 f new");
-              }
-            });
+        overtakenBy(() -> {
+          if (run("EXISTS k").number() == 1) {
+            run("RENAME k {k}2");
+            run("HSET {k}2 f new");
+          }
+        });
 
     assertThat(
             reading()
@@ -303,7 +302,7 @@ class TreesTest {
   void aReadThatWritesOvertakeSeesOneMoment() {
     run("RPUSH k", IntStream.range(0, 2_000).mapToObj(Integer::toString).toList());
     Engine overtaken =
-        overtakenBy(() -> IntStream.range(0, 150).forEach(i -> run("LMOVE k k LEFT RIGHT")));
+        overtakenBy(() -> IntStream.range(0, 150).forEach(_ -> run("LMOVE k k LEFT RIGHT")));
 
     Result result =
         reading().answer(new Read.Query(statement("LRANGE k 0 -1", List.of()), false), overtaken);

@@ -199,14 +199,13 @@ class CommandsTest {
   private void fill(String key, int subKeys) {
     shard.write(
         IntStream.range(0, subKeys)
-            .<Write>mapToObj(
-                i ->
-                    new Write.Put(
-                        bytes(key),
-                        bytes("" + i),
-                        bytes(""),
-                        Write.ANY,
-                        i % 2 == 0 ? null : new Expiry.After(1 << 30)))
+            .<Write>mapToObj(i ->
+                new Write.Put(
+                    bytes(key),
+                    bytes("" + i),
+                    bytes(""),
+                    Write.ANY,
+                    i % 2 == 0 ? null : new Expiry.After(1 << 30)))
             .toList());
   }
 

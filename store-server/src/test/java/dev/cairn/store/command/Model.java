@@ -52,15 +52,14 @@ final class Model {
 
   long bytes() {
     return keys.entrySet().stream()
-        .mapToLong(
-            key ->
-                key.getKey().length()
-                    + (key.getValue().subKeys == null
-                        ? key.getValue().value.length()
-                        : key.getValue().subKeys.entrySet().stream()
-                            .mapToLong(
-                                sub -> (long) sub.getKey().length() + sub.getValue().value.length())
-                            .sum()))
+        .mapToLong(key ->
+            key.getKey().length()
+                + (key.getValue().subKeys == null
+                    ? key.getValue().value.length()
+                    : key.getValue().subKeys.entrySet().stream()
+                        .mapToLong(
+                            sub -> (long) sub.getKey().length() + sub.getValue().value.length())
+                        .sum()))
         .sum();
   }
 
@@ -110,25 +109,27 @@ final class Model {
 
   private String step(Write write, Map<String, Node> map, String name) {
     Node live = Optional.ofNullable(map.get(name)).filter(node -> !node.hidden).orElse(null);
-    if (write instanceof Write.Put put) {
-      return meets(live, put.expectedVersion())
-          ? set(map, name, text(put.value()), resolve(put.expiry(), live))
-          : "conflict";
-    } else if (write instanceof Write.Delete delete) {
-      return !meets(live, delete.expectedVersion())
-          ? "conflict"
-          : map.remove(name) == null ? "missing" : "written";
-    } else if (write instanceof Write.Expire expire) {
-      return live == null || map.put(name, live.expiring(resolve(expire.expiry(), live))) == null
-          ? "missing"
-          : "written";
-    } else if (write instanceof Write.Check check
-        && (check.expectedValue() == null || !meets(live, check.expectedVersion()))) {
-      return meets(live, check.expectedVersion()) ? "missing" : "conflict";
-    }
-    return live != null && live.subKeys != null
-        ? "refused HAS_SUB_KEYS"
-        : onValue(write, map, name, live);
+    return switch (write) {
+      case Write.Put put ->
+          meets(live, put.expectedVersion())
+              ? set(map, name, text(put.value()), resolve(put.expiry(), live))
+              : "conflict";
+      case Write.Delete delete ->
+          !meets(live, delete.expectedVersion())
+              ? "conflict"
+              : map.remove(name) == null ? "missing" : "written";
+      case Write.Expire expire ->
+          live == null || map.put(name, live.expiring(resolve(expire.expiry(), live))) == null
+              ? "missing"
+              : "written";
+      case Write.Check check
+          when check.expectedValue() == null || !meets(live, check.expectedVersion()) ->
+          meets(live, check.expectedVersion()) ? "missing" : "conflict";
+      default ->
+          live != null && live.subKeys != null
+              ? "refused HAS_SUB_KEYS"
+              : onValue(write, map, name, live);
+    };
   }
 
   private String onValue(Write write, Map<String, Node> map, String name, Node live) {
@@ -199,11 +200,10 @@ final class Model {
 
   private NavigableMap<String, Node> copy() {
     NavigableMap<String, Node> copy = new TreeMap<>(keys);
-    copy.replaceAll(
-        (key, node) ->
-            node.subKeys == null
-                ? node
-                : new Node(null, node.expiresAt, false, new TreeMap<>(node.subKeys)));
+    copy.replaceAll((_, node) ->
+        node.subKeys == null
+            ? node
+            : new Node(null, node.expiresAt, false, new TreeMap<>(node.subKeys)));
     return copy;
   }
 }

@@ -80,7 +80,7 @@ class ModelTest {
     if (setup == Setup.MDB) {
       cache =
           new CacheSpace(
-              shard.data.state(), shard.namespace, shard.nowMillis, () -> 1 << 30, changed -> {});
+              shard.data.state(), shard.namespace, shard.nowMillis, () -> 1 << 30, _ -> {});
       incarnation =
           ((Reply.Forgotten)
                   cache.write(
@@ -133,35 +133,30 @@ class ModelTest {
     var all = new Read.Changes(0, new byte[0], false, state.info().slots(), 0, state.lastVersion());
     var page =
         (Result.Changes)
-            shard.data.look(
-                stored ->
-                    new FeedReading(all, state.tenant(shard.namespace).feed(), state.info().slots())
-                        .bySlot(stored, state.lastVersion()));
+            shard.data.look(stored ->
+                new FeedReading(all, state.tenant(shard.namespace).feed(), state.info().slots())
+                    .bySlot(stored, state.lastVersion()));
     Map<List<String>, String> replayed = new HashMap<>();
     for (KeyChange change : page.changes()) {
       List<String> name = Arrays.asList(Model.text(change.key()), Model.text(change.subKey()));
       if (change.kind() != KeyChange.Kind.TOUCH) {
         replayed
             .keySet()
-            .removeIf(
-                other ->
-                    change.subKey() == null
-                        ? other.get(0).equals(name.get(0))
-                        : other.equals(name));
+            .removeIf(other ->
+                change.subKey() == null ? other.get(0).equals(name.get(0)) : other.equals(name));
         Optional.ofNullable(change.value())
             .ifPresent(value -> replayed.put(name, Model.text(value)));
       }
     }
     Map<List<String>, String> expected = new HashMap<>();
-    model.keys.forEach(
-        (key, node) -> {
-          if (node.subKeys() != null) {
-            node.subKeys()
-                .forEach((subKey, sub) -> expected.put(Arrays.asList(key, subKey), sub.value()));
-          } else if (!node.hidden()) {
-            expected.put(Arrays.asList(key, null), node.value());
-          }
-        });
+    model.keys.forEach((key, node) -> {
+      if (node.subKeys() != null) {
+        node.subKeys()
+            .forEach((subKey, sub) -> expected.put(Arrays.asList(key, subKey), sub.value()));
+      } else if (!node.hidden()) {
+        expected.put(Arrays.asList(key, null), node.value());
+      }
+    });
     assertThat(page.nextSlot()).isEqualTo(Slots.COUNT);
     assertThat(replayed).isEqualTo(expected);
   }
@@ -214,15 +209,14 @@ class ModelTest {
       Result.Page page =
           (Result.Page) read(new Read.Scan(bytes(prefix), from, 1 + random.nextInt(3), false));
       page.rows()
-          .forEach(
-              row ->
-                  assertThat(
-                          all.put(
-                              Model.text(row.key()),
-                              row.collection() != null
-                                  ? "(sub-keys)"
-                                  : Model.text(row.found().value())))
-                      .isNull());
+          .forEach(row ->
+              assertThat(
+                      all.put(
+                          Model.text(row.key()),
+                          row.collection() != null
+                              ? "(sub-keys)"
+                              : Model.text(row.found().value())))
+                  .isNull());
       from = page.next();
     }
     return all;

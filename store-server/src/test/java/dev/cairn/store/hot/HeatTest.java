@@ -47,11 +47,10 @@ class HeatTest {
 
     assertThat(heat.keys())
         .singleElement()
-        .satisfies(
-            key -> {
-              assertThat(key.key()).asString(UTF_8).isEqualTo("hot");
-              assertThat(key.reads()).isBetween(perSecond / 40L, perSecond / 10L);
-            });
+        .satisfies(key -> {
+          assertThat(key.key()).asString(UTF_8).isEqualTo("hot");
+          assertThat(key.reads()).isBetween(perSecond / 40L, perSecond / 10L);
+        });
     run(perSecond, 0, 0);
     assertThat(heat.keys()).isEmpty();
   }
@@ -146,15 +145,14 @@ class HeatTest {
   private static ClusterMap map(int stores) {
     List<NodeInfo> nodes =
         IntStream.rangeClosed(1, stores)
-            .mapToObj(
-                id ->
-                    new NodeInfo(
-                        id,
-                        new Address("127.0.0.1", id),
-                        "",
-                        Set.of(NodeInfo.Role.STORE),
-                        NodeInfo.State.ACTIVE,
-                        false))
+            .mapToObj(id ->
+                new NodeInfo(
+                    id,
+                    new Address("127.0.0.1", id),
+                    "",
+                    Set.of(NodeInfo.Role.STORE),
+                    NodeInfo.State.ACTIVE,
+                    false))
             .toList();
     return ClusterMap.founding(
         "", nodes, Members.founding(1, List.of(1)), List.of(), Map.of(), Level.LATEST);

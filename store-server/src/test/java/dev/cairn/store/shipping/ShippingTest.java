@@ -47,7 +47,7 @@ class ShippingTest {
     List<String> values = new ArrayList<>();
     Pairs.unpack(
         Parcels.open(pull().parcel()),
-        (key, value) -> values.add(new String(new Item(value).value(), UTF_8)));
+        (_, value) -> values.add(new String(new Item(value).value(), UTF_8)));
     assertThat(values).containsExactly("value 49");
   }
 
@@ -59,9 +59,8 @@ class ShippingTest {
   void aTenureThatHasEndedVouchesForNothingAfterItsFence() {
     shard.write(TestShard.put("b", "last"));
     ShardState fenced = shard.data.state();
-    shard.alter(
-        tenants ->
-            tenants.relink(1, LINK.id(), link -> link.handOver(LOWER, Home.FIRST.epoch(), 1)));
+    shard.alter(tenants ->
+        tenants.relink(1, LINK.id(), link -> link.handOver(LOWER, Home.FIRST.epoch(), 1)));
     shard.nowMillis += 1_000;
 
     assertThat(shard.write(TestShard.put("a", "in the upper half")))

@@ -136,7 +136,7 @@ class SplitTest {
     long now = parent.nowMillis;
     var batch = TestShard.batch(shard.state().info().id(), client, now, List.of(write), number);
     return shard
-        .apply(Step.Batches.of(now, List.of(batch)), shard.state().appliedIndex() + 1, none -> {})
+        .apply(Step.Batches.of(now, List.of(batch)), shard.state().appliedIndex() + 1, _ -> {})
         .replies()
         .get(0);
   }

@@ -63,7 +63,7 @@ class StagingTest {
     neighbour.apply(
         Step.Batches.of(1, List.of(TestShard.batch(2, 1, 1, List.of(put("foo", "kept")), 1))),
         2,
-        none -> {});
+        _ -> {});
     assertThat(follower.text("{b}changed")).isEqualTo("old");
     assertThat(follower.text("{b}deleted")).isEqualTo("old");
 

@@ -55,7 +55,7 @@ public final class TestShard implements AutoCloseable {
   public TestShard(Path directory, ShardInfo info, Executor background) {
     RocksDB.loadLibrary();
     boolean create = !Files.exists(directory.resolve("ldb"));
-    ldb = new Ldb(directory.resolve("ldb"), create, fatal -> {});
+    ldb = new Ldb(directory.resolve("ldb"), create, _ -> {});
     if (create) {
       ShardData.create(ShardState.empty(info), ldb);
     }
@@ -107,7 +107,7 @@ public final class TestShard implements AutoCloseable {
   }
 
   public Applied apply(Step step) {
-    Applied applied = data.apply(step, data.state().appliedIndex() + 1, none -> {});
+    Applied applied = data.apply(step, data.state().appliedIndex() + 1, _ -> {});
     data.tail().add(applied);
     return applied;
   }
@@ -160,11 +160,10 @@ public final class TestShard implements AutoCloseable {
     Map<String, String> all = new TreeMap<>();
     try (Contents contents = new Contents(data.freeze())) {
       for (var pairs = contents.nextPairs(); !pairs.isEmpty(); pairs = contents.nextPairs()) {
-        pairs.forEach(
-            pair ->
-                all.put(
-                    HexFormat.of().formatHex(pair.getKey().bytes()),
-                    HexFormat.of().formatHex(pair.getValue())));
+        pairs.forEach(pair ->
+            all.put(
+                HexFormat.of().formatHex(pair.getKey().bytes()),
+                HexFormat.of().formatHex(pair.getValue())));
       }
     }
     return all;
