@@ -27,6 +27,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cairn.target>target</cairn.target>
+    <maven.test.skip>false</maven.test.skip>
+    <cairn.jars>${maven.multiModuleProjectDirectory}/cli/target/jars</cairn.jars>
     <cairn.undocumented>true</cairn.undocumented>
     <excludedGroups>native</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/jmh_generated/.*</errorprone>
@@ -253,9 +255,12 @@
           <version>3.7.0</version>
           <configuration>
             <!-- Tests are short, so the optimising compiler would only take cores from them. -->
-            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dcairn.portLane=${surefire.forkNumber}</argLine>
+            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dcairn.portLane=${surefire.forkNumber}</argLine>
             <!-- Much of a test of real processes is waiting, so two run side by side. -->
             <forkCount>2</forkCount>
+            <systemPropertyVariables>
+              <cairn.jars>${cairn.jars}</cairn.jars>
+            </systemPropertyVariables>
             <runOrder>alphabetical</runOrder>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>

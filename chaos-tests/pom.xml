@@ -28,7 +28,7 @@
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
-      <version>1.18.14</version>
+      <version>1.18.18</version>
     </dependency>
   </dependencies>
 

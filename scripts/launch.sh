@@ -15,7 +15,7 @@ launch() {
   [[ -d $jars ]] || (build "$module" "$jars") </dev/null >&2
 
   exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" \
-    -Dcairn.program="$0" -cp "$jars/*" "$@"
+    -Dcairn.program="$0" -Dcairn.jars="$jars" -cp "$jars/*" "$@"
 }
 
 # Changes with the name or the content of any source file.
@@ -48,15 +48,15 @@ build() {
   cp "$module"/target/quick/*.jar "$module/target/quick/lib"
   remove_unused_builds "$module"
   mv "$module/target/quick/lib" "$jars"
-  archive_classes "$jars" >>"$log" 2>&1
+  cache_classes "$jars" >>"$log" 2>&1
 }
 
 # A cache of loaded and linked classes takes over half off each start. A JVM does without one that is missing
 # or is another JVM's, so a failure here costs only that.
-archive_classes() {
+cache_classes() {
   local scratch=$1/rehearsal
   mkdir "$scratch"
-  sh "$java_script" brief -XX:AOTCacheOutput="$scratch/classes.aot" \
+  sh "$root/$java_script" brief -XX:AOTCacheOutput="$scratch/classes.aot" \
     -XX:ErrorFile="$scratch/crash.log" -cp "$1/*" \
     dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.aot" "$1" || true
   rm -rf "$scratch"

@@ -51,6 +51,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -81,45 +82,46 @@ public final class Main {
 
   private Main() {}
 
-  private static List<Object> commands(Terminal terminal) {
+  /** By name, so that a run need build no other than its own. */
+  private static List<Map.Entry<String, Function<Terminal, Object>>> commands() {
     return List.of(
-        new DemoCommand(terminal),
-        ServerCommand.withFlags(terminal),
-        new ProxyCommand(terminal),
-        new InitCommand(terminal),
-        new StatusCommand(terminal),
-        new GetCommand(terminal),
-        new PutCommand(terminal),
-        new DeleteCommand(terminal),
-        new IncrementCommand(terminal),
-        new ExpireCommand(terminal),
-        new AppendCommand(terminal),
-        new HideCommand(terminal),
-        new InvalidateCommand(terminal),
-        new ScanCommand(terminal),
-        SubCommands.of(terminal),
-        new BatchCommand(terminal),
-        new LockCommand(terminal),
-        new WatchCommand(terminal),
-        new ImportCommand(terminal),
-        new ExportCommand(terminal),
-        new NamespaceCommand(terminal),
-        new NodeCommand(terminal),
-        new ShardCommand(terminal),
-        new BalanceCommand(terminal),
-        new ConfigCommand(terminal),
-        new UnitCommand(terminal),
-        new HotCommand(terminal),
-        new VerifyCommand(terminal),
-        new BackupCommand(terminal),
-        new RestoreCommand(terminal),
-        new RecoverCommand(terminal),
-        new UpgradeCommand(terminal),
-        new CertCommand(terminal),
-        new UserCommand(terminal),
-        new BenchCommand(terminal),
-        new VersionCommand(terminal),
-        new CompletionCommand(terminal));
+        Map.entry("demo", DemoCommand::new),
+        Map.entry("server", ServerCommand::withFlags),
+        Map.entry("proxy", ProxyCommand::new),
+        Map.entry("init", InitCommand::new),
+        Map.entry("status", StatusCommand::new),
+        Map.entry("get", GetCommand::new),
+        Map.entry("put", PutCommand::new),
+        Map.entry("del", DeleteCommand::new),
+        Map.entry("incr", IncrementCommand::new),
+        Map.entry("expire", ExpireCommand::new),
+        Map.entry("append", AppendCommand::new),
+        Map.entry("hide", HideCommand::new),
+        Map.entry("invalidate", InvalidateCommand::new),
+        Map.entry("scan", ScanCommand::new),
+        Map.entry("sub", SubCommands::of),
+        Map.entry("batch", BatchCommand::new),
+        Map.entry("lock", LockCommand::new),
+        Map.entry("watch", WatchCommand::new),
+        Map.entry("import", ImportCommand::new),
+        Map.entry("export", ExportCommand::new),
+        Map.entry("namespace", NamespaceCommand::new),
+        Map.entry("node", NodeCommand::new),
+        Map.entry("shard", ShardCommand::new),
+        Map.entry("balance", BalanceCommand::new),
+        Map.entry("config", ConfigCommand::new),
+        Map.entry("unit", UnitCommand::new),
+        Map.entry("hot", HotCommand::new),
+        Map.entry("verify", VerifyCommand::new),
+        Map.entry("backup", BackupCommand::new),
+        Map.entry("restore", RestoreCommand::new),
+        Map.entry("recover", RecoverCommand::new),
+        Map.entry("upgrade", UpgradeCommand::new),
+        Map.entry("cert", CertCommand::new),
+        Map.entry("user", UserCommand::new),
+        Map.entry("bench", BenchCommand::new),
+        Map.entry("version", VersionCommand::new),
+        Map.entry("completion", CompletionCommand::new));
   }
 
   public static void main(String[] args) {
@@ -159,7 +161,7 @@ public final class Main {
     }
     StringWriter help = new StringWriter();
     ParseResult parsed =
-        parser(terminal).setOut(new PrintWriter(help)).parseArgs(withHelpAsOption(args));
+        parser(terminal, args).setOut(new PrintWriter(help)).parseArgs(withHelpAsOption(args));
     new CommandLine.RunLast().execute(parsed);
     help.toString().lines().forEach(terminal::println);
   }
@@ -171,9 +173,19 @@ public final class Main {
         : args;
   }
 
-  private static CommandLine parser(Terminal terminal) {
+  private static CommandLine parser(Terminal terminal, String[] args) {
     CommandLine parser = new CommandLine(new Main());
-    commands(terminal).forEach(parser::addSubcommand);
+    var all = commands();
+    var named =
+        all.stream()
+            .filter(command ->
+                args.length > 0
+                    && args[0].equals(command.getKey())
+                    && !args[0].equals("completion"))
+            .toList();
+    (named.isEmpty() ? all : named)
+        .forEach(
+            command -> parser.addSubcommand(command.getKey(), command.getValue().apply(terminal)));
 
     Map<String, String> exits = new LinkedHashMap<>();
     for (Exit exit : Exit.values()) {

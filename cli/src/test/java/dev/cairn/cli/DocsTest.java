@@ -30,7 +30,7 @@ class DocsTest {
   private static final String LAUNCHER =
       """
       #!/bin/sh
-      exec sh "$JAVA_SCRIPT" brief dev.cairn.cli.Main "$@"
+      exec sh "$JAVA_SCRIPT" brief -XX:AOTCache="$JARS/classes.aot" -cp "$JARS/*" dev.cairn.cli.Main "$@"
       """;
 
   private static LocalCluster cluster;
@@ -106,7 +106,7 @@ class DocsTest {
     environment.put("PATH", home + File.pathSeparator + environment.get("PATH"));
     environment.put("CAIRN_CLUSTER", cluster.addresses());
     environment.put("B", other.addresses());
-    environment.put("CLASSPATH", System.getProperty("java.class.path"));
+    environment.put("JARS", System.getProperty("cairn.jars"));
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put(
         "JAVA_SCRIPT",

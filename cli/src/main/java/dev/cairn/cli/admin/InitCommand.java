@@ -11,12 +11,9 @@ import dev.cairn.protocol.cluster.Init;
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
-import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
-import dev.cairn.protocol.net.Tls;
-import java.nio.file.Path;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,8 +31,8 @@ public final class InitCommand implements Runnable {
   @Override
   public void run() {
     boolean alreadyFormed = true;
-    Path certs = options.login().certs();
-    try (Network network = new Network("cairn-init", 1, certs == null ? null : Tls.of(certs))) {
+
+    try (Network network = new Network("cairn-init", 1, options.login().tls())) {
       for (Address address : options.addresses()) {
         alreadyFormed &= consent(network, address).alreadyFormed();
       }
@@ -55,7 +52,7 @@ public final class InitCommand implements Runnable {
   /** Tries until the time-out, since scripts run this right after starting the nodes. */
   private Init consent(Network network, Address address) {
     Patience patience = new Patience(options.timeout());
-    try (Link link = new Link(network, address, Hello.anonymous())) {
+    try (Link link = options.login().link(network, address)) {
       while (true) {
         try {
           return link.call(Init.METHOD, Method.NONE, patience.attempt().toMillis()).join();

@@ -6,30 +6,34 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs the cairn program in a JVM of its own. */
 public final class Jvm {
-  public static final String CLASS_PATH = System.getProperty("java.class.path");
+  /** Where a launcher or the build has put the program's jars, with a cache of their classes. */
+  private static final Optional<String> JARS =
+      Optional.ofNullable(System.getProperty("cairn.jars"));
+
+  public static final String CLASS_PATH =
+      JARS.map(jars -> jars + "/*").orElse(System.getProperty("java.class.path"));
 
   private static final String OPTIONS = "CAIRN_JAVA_OPTS";
 
   private Jvm() {}
 
   /**
-   * A process with a node's JVM options and this JVM's archive of classes. It inherits no CAIRN_*
-   * setting but CAIRN_JAVA_OPTS.
+   * A process with a node's JVM options and the cache of classes. It inherits no CAIRN_* setting
+   * but CAIRN_JAVA_OPTS.
    *
    * @param jvmOptions come last and so win; none may hold a space
    */
   public static ProcessBuilder cairn(
       String classPath, List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("-XX:AOTCache="))
-        .forEach(command::add);
+    JARS.ifPresent(jars ->
+        command.addAll(List.of("-XX:AOTCache=" + jars + "/classes.aot", "-Dcairn.jars=" + jars)));
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 

@@ -3,7 +3,14 @@ package dev.cairn.cli.options;
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.client.Cairn;
+import dev.cairn.protocol.net.Address;
+import dev.cairn.protocol.net.Credentials;
+import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Network;
+import dev.cairn.protocol.net.Tls;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -48,19 +55,36 @@ public final class LoginOptions {
   /** A builder that has all of this. */
   public Cairn.Builder builder() {
     Cairn.Builder builder = Cairn.builder();
-    if (ca != null && user != null) {
-      builder.ca(ca);
-    } else if (certs != null) {
-      builder.certs(certs);
-    } else if (ca != null) {
-      builder.ca(ca);
-    }
+    Optional.ofNullable(ca).ifPresent(builder::ca);
+    Optional.ofNullable(identity()).ifPresent(builder::certs);
+    Optional.ofNullable(credentials())
+        .ifPresent(given -> builder.user(given.user(), given.password()));
+    return builder;
+  }
+
+  /** Calls to one node, which may be in no cluster yet. */
+  public Link link(Network network, Address address) {
+    return new Link(
+        network, address, Hello.anonymous().as(network.tls() == null ? null : credentials()));
+  }
+
+  public @Nullable Tls tls() {
+    Path identity = identity();
+    return identity != null ? Tls.of(identity) : ca != null ? Tls.trusting(ca) : null;
+  }
+
+  /** A CA and a user win over a certificate, which may come from a variable. */
+  private @Nullable Path identity() {
+    return ca != null && user != null ? null : certs;
+  }
+
+  private @Nullable Credentials credentials() {
     if ((user == null) != (passwordFile == null)) {
       throw new Failure(Exit.BAD_INPUT, "--user and --password-file go together");
-    } else if (user != null && passwordFile != null) {
-      password = password == null ? PasswordFile.read(passwordFile) : password;
-      builder.user(user, password);
+    } else if (user == null || passwordFile == null) {
+      return null;
     }
-    return builder;
+    password = password == null ? PasswordFile.read(passwordFile) : password;
+    return new Credentials(user, password);
   }
 }

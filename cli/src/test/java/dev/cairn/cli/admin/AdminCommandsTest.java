@@ -89,7 +89,13 @@ class AdminCommandsTest extends OnOneCluster {
               assertThat(shell.run("status").succeeds())
                   .contains("is not healthy")
                   .containsPattern(cluster.address(2) + " +down"));
-      shell.run("status", "--wait", "healthy", "--timeout", "500ms").fails(5, "not healthy after");
+      Run waited = shell.run("status", "--wait", "healthy", "--timeout", "500ms");
+      assertThat(waited.exit()).isEqualTo(5);
+      assertThat(waited.err().lines())
+          .as("after any operations that were under way")
+          .last()
+          .asString()
+          .contains("not healthy after");
 
       Run verify = shell.run("verify");
       verify.fails(5, "gave no digest");

@@ -187,7 +187,11 @@ class ProxyTest extends OnOneCluster {
     shell.run("namespace", "set", "tight", "--read-only").succeeds();
 
     assertThat(calls("LPOP k", "MULTI", "LLEN k", "EXEC"))
-        .containsExactly("-READONLY the namespace is read-only", "+OK", "+QUEUED", "*[:1]");
+        .containsExactly(
+            "-READONLY the namespace is read-only, or is being restored",
+            "+OK",
+            "+QUEUED",
+            "*[:1]");
   }
 
   @ParameterizedTest

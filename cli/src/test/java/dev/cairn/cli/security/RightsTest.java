@@ -39,6 +39,7 @@ import dev.cairn.protocol.data.Reads;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.data.ZoneRead;
+import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Hello;
@@ -107,7 +108,7 @@ class RightsTest {
       WRITER sub del h f @
       WRITER sub incr h n @
       WRITER sub expire h f 1h @
-      WRITER sub del-range h @
+      WRITER sub del-range h --prefix f @
       WRITER batch put k v @
       WRITER lock job true @
       WRITER import - @
@@ -119,9 +120,9 @@ class RightsTest {
       STRANGER unit status
       STRANGER unit verify shop
       STRANGER unit stranded shop
-      STRANGER unit unlink shop
+      ADMIN unit unlink shop
       STRANGER unit switch shop --to SELF
-      ADMIN unit link shop --to SELF
+      STRANGER unit link shop --to SELF
       ADMIN namespace drop spare
       ADMIN namespace create spare
       ADMIN bench --load-only --keys 10
@@ -291,7 +292,7 @@ class RightsTest {
   @EnumSource
   void theRedisProtocol(Role role) throws IOException {
     secured.admin.run("namespace", "clear", "shop", "--yes").succeeds();
-    fill();
+    secured.admin.run("put", "1", "1", "--namespace", "shop").succeeds();
     String before = secured.admin.run("export", "--namespace", "shop").succeeds();
     Map<String, Role> others =
         Map.of(
@@ -379,6 +380,10 @@ class RightsTest {
                       link,
                       Namespaces.ALTER,
                       new Namespaces.Configure(shop, Map.of(NamespaceSetting.TIED_TO, 1L))),
+                  isDenied(
+                      link,
+                      Namespaces.ALTER,
+                      new Namespaces.HandOver(shop, 1, SlotRange.ALL, 0, 1)),
                   isDenied(link, Backups.OPEN, new Backups.Open(0, 0))))
           .containsOnly(role != ADMIN);
       assertThat(isDenied(link, Method.of(12, Method.None.class, Method.None.class), Method.NONE))

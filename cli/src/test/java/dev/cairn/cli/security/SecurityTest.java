@@ -225,6 +225,10 @@ class SecurityTest {
       Shell far = new Shell(other.addresses(), secured.admin.options());
       secured.admin.run("namespace", "create", "linked").succeeds();
       secured.admin.run("put", "k", "v", "--namespace", "linked").succeeds();
+      secured
+          .shell(Role.OWNER)
+          .run("unit", "link", "shop", "--to", other.addresses())
+          .fails(1, "not a user of the cluster");
       secured.admin.run("unit", "link", "linked", "--to", other.addresses()).succeeds();
 
       assertThat(far.run("get", "k", "--namespace", "linked", "--local").succeeds()).isEqualTo("v");
