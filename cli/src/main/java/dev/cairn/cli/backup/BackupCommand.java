@@ -13,7 +13,6 @@ import dev.cairn.client.CairnException;
 import dev.cairn.protocol.cluster.Backups;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.key.SlotRange;
-import dev.cairn.protocol.key.Slots;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 import picocli.CommandLine.Command;
@@ -33,9 +33,11 @@ import picocli.CommandLine.Parameters;
         "Save all namespaces, users and settings to a directory, while the cluster serves.")
 public final class BackupCommand implements Callable<Void> {
   private static final int ATTEMPTS = 5;
+  private static final int SHARDS_AT_ONCE = 4;
 
-  private final List<Backups.Point> points = new ArrayList<>();
-  private final List<Part> parts = new ArrayList<>();
+  /** One shard as it was read. */
+  private record Saved(Backups.Point point, List<Part> parts) {}
+
   private final Terminal terminal;
 
   @Mixin private ClusterOptions options;
@@ -55,10 +57,19 @@ public final class BackupCommand implements Callable<Void> {
       Backup backup = cairn.admin().backup();
       prepareDirectory();
       try {
-        for (int slot = 0; slot < Slots.COUNT; ) {
-          slot = 1 + saveShard(backup, slot, bar).last();
-        }
-      } catch (CairnException | IOException | UncheckedIOException e) {
+        List<Saved> shards =
+            backup.map().shards().stream()
+                .gather(
+                    Gatherers.mapConcurrent(
+                        SHARDS_AT_ONCE, shard -> save(backup, shard.slots(), bar)))
+                .flatMap(List::stream)
+                .toList();
+        manifest =
+            new Manifest(
+                backup.map(),
+                shards.stream().map(Saved::point).toList(),
+                shards.stream().flatMap(shard -> shard.parts.stream()).toList());
+      } catch (CairnException | UncheckedIOException e) {
         Failure failure = Failure.from(e);
         throw new Failure(
             failure.exit() == Exit.BAD_INPUT ? Exit.CONDITION_NOT_MET : failure.exit(),
@@ -67,14 +78,16 @@ public final class BackupCommand implements Callable<Void> {
                 + " is incomplete, and of no use: "
                 + failure.getMessage());
       }
-      manifest = new Manifest(backup.map(), points, parts);
     }
     manifest.writeTo(directory);
-    long keys = parts.stream().mapToLong(Part::keys).sum();
-    long bytes = manifest.bytes(_ -> true);
+    long keys = manifest.parts().stream().mapToLong(Part::keys).sum();
+    long bytes = manifest.parts().stream().mapToLong(Part::bytes).sum();
     terminal.println(
         options.json()
-            ? new Json().with("keys", keys).with("bytes", bytes).with("shards", points.size())
+            ? new Json()
+                .with("keys", keys)
+                .with("bytes", bytes)
+                .with("shards", manifest.points().size())
             : "backed up " + Text.count(keys, "key") + " in " + Text.size(bytes));
     return null;
   }
@@ -88,8 +101,23 @@ public final class BackupCommand implements Callable<Void> {
     }
   }
 
+  /** The slots may have been split since the map was read. */
+  private List<Saved> save(Backup backup, SlotRange slots, ProgressBar bar) {
+    List<Saved> shards = new ArrayList<>();
+    try {
+      for (int slot = slots.first();
+          slot <= slots.last();
+          slot = shards.getLast().point.slots().last() + 1) {
+        shards.add(saveShard(backup, slot, bar));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return shards;
+  }
+
   /** If its node goes away, the shard is read anew from its next leader. */
-  private SlotRange saveShard(Backup backup, int slot, ProgressBar bar) throws IOException {
+  private Saved saveShard(Backup backup, int slot, ProgressBar bar) throws IOException {
     List<NamespaceInfo> durable =
         backup.map().tenants().byId().values().stream()
             .filter(namespace -> !namespace.cache())
@@ -104,9 +132,7 @@ public final class BackupCommand implements Callable<Void> {
             writer.finish().ifPresent(saved::add);
           }
         }
-        points.add(point);
-        parts.addAll(saved);
-        return point.slots();
+        return new Saved(point, saved);
       } catch (CairnException e) {
         if (attempt == ATTEMPTS
             || (e.reason() != CairnException.Reason.UNAVAILABLE

@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,10 +34,6 @@ record Manifest(
 
   private static final MessageType<Manifest> TYPE = MessageType.of(Manifest.class);
   private static final Pattern HEADER = Pattern.compile("cairn-backup ([0-9]{1,9}) ?([0-9a-f]*)\n");
-
-  long bytes(Predicate<Part> which) {
-    return parts.stream().filter(which).mapToLong(Part::bytes).sum();
-  }
 
   /** The highest version that had been given. */
   long version() {

@@ -23,10 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /** One restore into a cluster. No namespace shows a key until all of them have been loaded. */
@@ -108,26 +106,19 @@ final class Restoration {
   }
 
   private void load(Path directory, List<Part> parts, IntConsumer progress) {
-    ExecutorService loaders = Executors.newFixedThreadPool(FILES_AT_ONCE);
-    try {
-      CompletableFuture<Void> failed = new CompletableFuture<>();
-      CompletableFuture<?>[] loads =
-          parts.stream()
-              .map(part ->
-                  CompletableFuture.runAsync(
-                          () ->
-                              part.read(
-                                  directory,
-                                  requireNonNull(restores.get(part.namespace()))::load,
-                                  progress),
-                          loaders)
-                      .whenComplete((_, error) ->
-                          Optional.ofNullable(error).ifPresent(failed::completeExceptionally)))
-              .toArray(CompletableFuture<?>[]::new);
-      CompletableFuture.anyOf(failed, CompletableFuture.allOf(loads)).join();
-    } finally {
-      loaders.shutdownNow();
-    }
+    var _ =
+        parts.stream()
+            .gather(
+                Gatherers.mapConcurrent(
+                    FILES_AT_ONCE,
+                    part -> {
+                      part.read(
+                          directory,
+                          requireNonNull(restores.get(part.namespace()))::load,
+                          progress);
+                      return part;
+                    }))
+            .toList();
   }
 
   /**
