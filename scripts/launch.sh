@@ -56,6 +56,8 @@ build() {
 cache_classes() {
   local scratch=$1/rehearsal
   mkdir "$scratch"
+  # Apart, or every start would check the signed jars that this needs.
+  sh "$root/$java_script" brief -cp "$1/*" dev.cairn.cli.Main cert create "$scratch/node/certs" || true
   sh "$root/$java_script" brief -XX:AOTCacheOutput="$scratch/classes.aot" \
     -XX:ErrorFile="$scratch/crash.log" -cp "$1/*" \
     dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.aot" "$1" || true

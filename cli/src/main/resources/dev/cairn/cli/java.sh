@@ -53,4 +53,5 @@ terminals=
 set -f
 exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
   -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr -XX:+DisplayVMOutputToStderr \
+  -Dio.netty.leakDetection.level=disabled \
   -XX:+UseCompactObjectHeaders -Dcairn.terminals="$terminals" $collector $options ${CAIRN_JAVA_OPTS-} "$@"

@@ -3,36 +3,46 @@ package dev.cairn.cli.demo;
 import dev.cairn.cli.Main;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.terminal.Terminal;
+import dev.cairn.protocol.access.Users;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /**
  * Loads the classes that a node and the common commands need, for the JVM to archive. It runs a
- * node on loopback for a moment, in the directory that it is given.
+ * node on loopback for a moment, in a directory that has its certs.
  */
 public final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] args) {
+    Path certs = Path.of(args[0], "certs");
     List<String> addresses = Ports.free(2).stream().map(port -> Ports.HOST + ":" + port).toList();
     Terminal terminal =
         new Terminal(
             InputStream.nullInputStream(),
             System.out,
             System.err,
-            Map.of(ClusterOptions.VARIABLE, addresses.get(0)),
+            Map.of(
+                ClusterOptions.VARIABLE,
+                addresses.get(0),
+                "CAIRN_CERTS",
+                certs.resolve(Users.FIRST_ADMIN).toString()),
             false,
             false);
+
     new DefaultThreadFactory("node", true)
         .newThread(() ->
             Main.run(
                 terminal,
                 "server",
                 "--data-dir",
-                args[0],
+                args[0] + "/data",
+                "--certs",
+                certs.resolve("localhost").toString(),
                 "--listen",
                 addresses.get(0),
                 "--resp",

@@ -16,6 +16,7 @@ import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Tls;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -137,7 +138,8 @@ final class Secured implements AutoCloseable {
 
   /** With the certificate of that name, or with null none. */
   SSLContext tls(String identity) throws SSLException {
-    SslContextBuilder builder = SslContextBuilder.forClient().trustManager(ca().toFile());
+    SslContextBuilder builder =
+        SslContextBuilder.forClient().sslProvider(SslProvider.JDK).trustManager(ca().toFile());
     if (identity != null) {
       builder.keyManager(
           certs.resolve(identity).resolve(Tls.CERTIFICATE).toFile(),

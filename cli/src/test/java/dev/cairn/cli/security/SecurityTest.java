@@ -1,5 +1,6 @@
 package dev.cairn.cli.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -8,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.TestNodes;
+import dev.cairn.cli.demo.Jvm;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.demo.Ports;
 import dev.cairn.cli.security.Secured.Role;
@@ -41,9 +43,12 @@ import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -101,6 +106,50 @@ class SecurityTest {
             PosixFilePermissions.toString(
                 Files.getPosixFilePermissions(secured.certs.resolve("admin/tls.key"))))
         .isEqualTo("rw-------");
+  }
+
+  /** With the JDK's own TLS, as an application has it. */
+  @ParameterizedTest
+  @Tag("native")
+  @ValueSource(
+      strings = {
+        "genrsa -traditional -out tls.key 2048",
+        "ecparam -name prime256v1 -genkey -out tls.key"
+      })
+  void anIdentityFromOpensslWorksInEitherOlderFormButNotWithAnotherKey(
+      String keyCommand, @TempDir Path home) throws IOException {
+    Files.copy(secured.ca(), home.resolve(Tls.AUTHORITY));
+    for (String command :
+        List.of(
+            keyCommand,
+            "req -x509 -key tls.key -subj /O=Elsewhere/CN=watcher -addext basicConstraints=CA:FALSE -out tls.crt -CA ca.crt -CAkey "
+                + secured.certs.resolve(Authority.KEY))) {
+      assertThat(
+              new ProcessBuilder(("openssl " + command).split(" ", -1))
+                  .directory(home.toFile())
+                  .start()
+                  .onExit()
+                  .join()
+                  .exitValue())
+          .as(command)
+          .isZero();
+    }
+    Process status =
+        Jvm.cairn(
+                Jvm.CLASS_PATH,
+                List.of("-XX:TieredStopAtLevel=1", "-Dio.netty.handler.ssl.noOpenSsl=true"),
+                List.of(
+                    "status", "--cluster", secured.cluster.addresses(), "--certs", home.toString()))
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(status.getInputStream().readAllBytes(), UTF_8)).startsWith("Cluster ");
+
+    Files.copy(
+        secured.certs.resolve("admin/tls.key"),
+        home.resolve(Tls.KEY),
+        StandardCopyOption.REPLACE_EXISTING);
+    assertThatThrownBy(() -> Tls.of(home))
+        .hasMessageContaining("is not the key of its certificate");
   }
 
   @Test

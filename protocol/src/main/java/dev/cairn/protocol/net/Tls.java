@@ -10,11 +10,11 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import java.io.ByteArrayInputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
 import java.security.cert.CertPathValidator;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -35,15 +35,20 @@ public final class Tls {
   public static final String CERTIFICATE = "tls.crt";
   public static final String KEY = "tls.key";
 
+  /** It never leaves memory, and the default type spends a tenth of a second on encrypting it. */
+  private static final String KEY_STORE = "JKS";
+
   private record Loaded(
       SslContext client, @Nullable SslContext server, @Nullable X509Certificate own) {}
 
   private final Path authority;
   private final @Nullable Path identity;
+  private final boolean serves;
   private List<Object> stamps;
   private Loaded loaded;
 
-  private Tls(Path authority, @Nullable Path identity) {
+  private Tls(Path authority, @Nullable Path identity, boolean serves) {
+    this.serves = serves;
     this.authority = authority;
     this.identity = identity;
     this.stamps = stamps();
@@ -52,12 +57,12 @@ public final class Tls {
 
   /** From a directory of the three files. One that cannot be used is an illegal argument. */
   public static Tls of(Path directory) {
-    return new Tls(directory.resolve(AUTHORITY), directory);
+    return new Tls(directory.resolve(AUTHORITY), directory, false);
   }
 
   /** As {@link #of}, for one that serves. It must be a node's, and from its own CA. */
   public static Tls ofNode(Path directory) {
-    Tls tls = of(directory);
+    Tls tls = new Tls(directory.resolve(AUTHORITY), directory, true);
     List<X509Certificate> chain = read(directory.resolve(CERTIFICATE));
     if (!Subject.of(chain.get(0)).isNode()) {
       throw new IllegalArgumentException(
@@ -84,7 +89,7 @@ public final class Tls {
 
   /** For a client that has no certificate of its own. */
   public static Tls trusting(Path authority) {
-    return new Tls(authority, null);
+    return new Tls(authority, null, false);
   }
 
   /** The certificate that new connections are shown. */
@@ -129,27 +134,27 @@ public final class Tls {
     List<X509Certificate> trusted = read(authority);
     SslContextBuilder client =
         SslContextBuilder.forClient()
+            .keyStoreType(KEY_STORE)
             .trustManager(trusted)
             .endpointIdentificationAlgorithm("HTTPS");
     try {
       if (identity == null) {
         return new Loaded(client.build(), null, null);
       }
-      Path chain = identity.resolve(CERTIFICATE);
-      X509Certificate own = read(chain).get(0);
-      File key = identity.resolve(KEY).toFile();
-      if (!key.canRead()) {
-        throw new IllegalArgumentException("cannot read " + key);
-      }
-      own.checkValidity();
+      List<X509Certificate> chain = read(identity.resolve(CERTIFICATE));
+      chain.getFirst().checkValidity();
+      PrivateKey key = Keys.read(identity.resolve(KEY), chain.getFirst());
       return new Loaded(
-          client.keyManager(chain.toFile(), key).build(),
-          SslContextBuilder.forServer(chain.toFile(), key)
-              .trustManager(trusted)
-              .clientAuth(ClientAuth.OPTIONAL)
-              .build(),
-          own);
-    } catch (SSLException | CertificateException e) {
+          client.keyManager(key, chain).build(),
+          serves
+              ? SslContextBuilder.forServer(key, chain)
+                  .keyStoreType(KEY_STORE)
+                  .trustManager(trusted)
+                  .clientAuth(ClientAuth.OPTIONAL)
+                  .build()
+              : null,
+          chain.getFirst());
+    } catch (SSLException | GeneralSecurityException e) {
       throw new IllegalArgumentException(
           "cannot use the certificate in " + identity + ": " + e.getMessage(), e);
     }
