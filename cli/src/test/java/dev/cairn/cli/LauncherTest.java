@@ -93,6 +93,13 @@ class LauncherTest {
   }
 
   @Test
+  void aNodeIsSizedFromItsBudget() throws IOException {
+    assertThat(launch(Map.of("CAIRN_MEMORY", "8g"), "server").succeeds().lines())
+        .contains("-XX:MaxRAM=8g", "-XX:MaxRAMPercentage=40");
+    launch(Map.of("CAIRN_MEMORY", "100m"), "server").fails(2, "at least 600m");
+  }
+
+  @Test
   void anAsciiLocaleIsWidenedToUtf8() throws IOException {
     assertThat(launch(Map.of("LC_ALL", "C")).succeeds()).contains("LC_ALL=C.UTF-8");
   }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /**
  * Loads the classes that a node and the common commands need, for the JVM to archive. It runs a
- * node on loopback for a moment, in a directory that has its certs.
+ * secured node on loopback for a moment, in a directory that has its certs.
  */
 public final class Rehearsal {
   private Rehearsal() {}

@@ -22,7 +22,7 @@ public final class PasswordFile {
     }
   }
 
-  /** Blank lines before it do not count. */
+  /** Blank lines before it do not count, nor spaces around it. */
   public static String read(InputStream in, String name) {
     try {
       return Text.decode(in.readNBytes(MAX_BYTES))
@@ -30,6 +30,7 @@ public final class PasswordFile {
           .replaceFirst("^\uFEFF", "")
           .lines()
           .filter(line -> !line.isBlank())
+          .map(String::strip)
           .findFirst()
           .orElseThrow(() -> unreadable(name, "it holds no password"));
     } catch (IOException e) {

@@ -4,7 +4,7 @@ import {byId, count, duration, html, note, size, table} from './dom.js';
 import {showSlots} from './slots.js';
 
 const TIMEOUT_MILLIS = 15_000;
-const MAX_HOT_KEYS = 20;
+const MAX_HOT_KEYS = 5;
 
 follow('cluster', 1000, showCluster, reason => showHealth('bad', 'No answer', [`This node cannot say how the cluster is: ${reason}.`], true));
 follow('traffic', 1000, showTraffic, () => {});
@@ -36,7 +36,6 @@ function showCluster(cluster) {
   const down = cluster.nodes.filter(node => !node.up);
   const leaderless = cluster.shards.filter(shard => shard.leader === null);
   byId('identity').textContent = `cluster ${cluster.clusterId} · seen from node ${cluster.self}`;
-  byId('data').textContent = size(cluster.shards.reduce((bytes, shard) => bytes + shard.bytes, 0));
   showShare('nodes-up', cluster.nodes, down);
   showShare('shards-led', cluster.shards, leaderless);
   showSlots(cluster);
@@ -70,10 +69,11 @@ function hotKeys({keys}) {
     const key = hot.key ?? `base64:${hot.keyBase64}`;
     return [html('code', {title: key}, key), hot.namespace, count(hot.readsPerSecond), count(hot.writesPerSecond), hot.servedBy.join(', ')];
   });
-  return table(['Key', 'Namespace', 'Reads/s', 'Writes/s', 'Nodes'], rows, 'No key is hot.');
+  return table(['Key', 'Namespace', 'Reads/s', 'Writes/s', 'Served by'], rows, 'No key is hot.');
 }
 
 function namespaces({namespaces}) {
+  byId('data').textContent = size(namespaces.reduce((bytes, each) => bytes + each.bytes, 0));
   const rows = namespaces.map(each => [
     each.name + (each.readOnly ? ' (read-only)' : ''),
     each.engine,

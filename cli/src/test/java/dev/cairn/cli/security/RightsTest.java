@@ -15,19 +15,11 @@ import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.security.Secured.Role;
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.Admin;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.CairnException;
-import dev.cairn.client.Expect;
-import dev.cairn.client.Namespace;
-import dev.cairn.client.NamespaceOptions;
-import dev.cairn.client.Range;
-import dev.cairn.client.Scan;
-import dev.cairn.client.Ttl;
 import dev.cairn.client.Watch;
 import dev.cairn.client.Watched;
 import dev.cairn.pd.driver.Driver;
-import dev.cairn.protocol.access.Right;
 import dev.cairn.protocol.access.Users;
 import dev.cairn.protocol.cluster.Backups;
 import dev.cairn.protocol.cluster.NamespaceInfo;
@@ -54,8 +46,8 @@ import dev.cairn.protocol.unit.Answer;
 import dev.cairn.protocol.unit.Ask;
 import dev.cairn.proxy.session.Catalog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +60,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -81,78 +72,13 @@ import redis.clients.jedis.exceptions.JedisDataException;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RightsTest {
-  private static final Ttl HOUR = Ttl.of(Duration.ofHours(1));
 
   /** Commands that reach no cluster, or only as a node. */
   private static final Set<String> OFFLINE =
       Set.of("demo", "server", "proxy", "recover", "cert create", "version", "completion");
 
-  private static final String COMMANDS =
-      """
-      READER get k @
-      READER scan @
-      READER sub get h f @
-      READER sub range h @
-      READER sub count h @
-      READER export @
-      READER watch --limit 1 --from CURSOR @
-      ADMIN shard locate k @
-      WRITER put k v @
-      WRITER del k @
-      WRITER incr n @
-      WRITER expire k 1h @
-      WRITER append k v @
-      WRITER hide k @
-      WRITER invalidate k @
-      WRITER sub put h f v @
-      WRITER sub del h f @
-      WRITER sub incr h n @
-      WRITER sub expire h f 1h @
-      WRITER sub del-range h --prefix f @
-      WRITER batch put k v @
-      WRITER lock job true @
-      WRITER import - @
-      OWNER namespace set shop --max-ops 0
-      OWNER namespace clear shop
-      STRANGER namespace list
-      STRANGER config list
-      STRANGER config get replicas
-      STRANGER unit status
-      STRANGER unit verify shop
-      STRANGER unit stranded shop
-      ADMIN unit unlink shop
-      STRANGER unit switch shop --to SELF
-      STRANGER unit link shop --to SELF
-      ADMIN namespace drop spare
-      ADMIN namespace create spare
-      ADMIN bench --load-only --keys 10
-      ADMIN init
-      ADMIN status
-      ADMIN hot
-      ADMIN verify
-      ADMIN node list
-      ADMIN node drain 99
-      ADMIN node resume 99
-      ADMIN node remove 99
-      ADMIN shard list
-      ADMIN shard split 99
-      ADMIN shard move 99 --from 1 --to 2
-      ADMIN shard transfer-leader 99 --to 1
-      ADMIN shard recover 99
-      ADMIN balance plan
-      ADMIN balance pause
-      ADMIN balance resume
-      ADMIN config set max-moves 32
-      ADMIN upgrade
-      ADMIN backup FILES-new
-      ADMIN restore FILES
-      ADMIN user add somebody
-      ADMIN user list
-      ADMIN user grant somebody read shop
-      ADMIN user revoke somebody shop
-      ADMIN user password somebody
-      ADMIN user remove somebody
-      """;
+  /** Each line is a role and a command, in which {@code @} names the namespace. */
+  private List<String> commands;
 
   private Secured secured;
   private String files;
@@ -160,6 +86,8 @@ class RightsTest {
 
   @BeforeAll
   void start(@TempDir Path directory) throws IOException {
+    commands =
+        Files.readAllLines(Path.of("src/test/resources/dev/cairn/cli/security/commands.txt"));
     secured = new Secured(directory);
     files = directory.resolve("backup").toString();
     secured.admin.run("backup", files).succeeds();
@@ -181,64 +109,16 @@ class RightsTest {
     secured.close();
   }
 
-  private record Case(Role least, String name, Executable operation) {}
-
   @ParameterizedTest
   @EnumSource(value = Role.class, mode = EnumSource.Mode.EXCLUDE, names = "NOBODY")
   void theJavaClient(Role role) {
     try (Cairn cairn = secured.connect(role)) {
-      Namespace<String, String> shop = cairn.namespace("shop");
-      Admin admin = cairn.admin();
-      for (Case each :
-          List.of(
-              new Case(READER, "get", () -> shop.get("k")),
-              new Case(READER, "getAll", () -> shop.getAll(List.of("k", "l"))),
-              new Case(READER, "getHidden", () -> shop.getHidden("k")),
-              new Case(READER, "pipeline", () -> shop.pipeline().get("k").join()),
-              new Case(READER, "localCopy", () -> shop.localCopy().get("k")),
-              new Case(READER, "scan", () -> shop.scan(Scan.all())),
-              new Case(READER, "range", () -> shop.subKeys("h").range(Range.all(), 1)),
-              new Case(READER, "list", () -> shop.list("l").range(0, -1)),
-              new Case(READER, "set", () -> shop.set("s").stream().toList()),
-              new Case(READER, "sortedSet", () -> shop.sortedSet("z").stream().toList()),
-              new Case(READER, "watch", () -> shop.watch(Watched.all()).close()),
-              new Case(READER, "usage", () -> admin.namespace("shop").usage()),
-              new Case(WRITER, "put", () -> shop.put("k", "v")),
-              new Case(WRITER, "putIf", () -> shop.putIf("k", Expect.absent(), "v")),
-              new Case(WRITER, "update", () -> shop.updateOr("k", "", _ -> "v")),
-              new Case(WRITER, "append", () -> shop.append("k", "v")),
-              new Case(WRITER, "expire", () -> shop.expire("k", HOUR)),
-              new Case(WRITER, "getAndSet", () -> shop.getAndSet("k", "v", HOUR)),
-              new Case(WRITER, "getAndTouch", () -> shop.getAndTouch("k", HOUR)),
-              new Case(WRITER, "hide", () -> shop.hide("k")),
-              new Case(WRITER, "invalidate", () -> shop.invalidate("k")),
-              new Case(WRITER, "delete", () -> shop.delete("k")),
-              new Case(WRITER, "add", () -> shop.counter("count").add(1)),
-              new Case(WRITER, "deleteRange", () -> shop.subKeys("h").deleteRange(Range.all())),
-              new Case(WRITER, "push", () -> shop.list("pushed").addAll(List.of("v"))),
-              new Case(WRITER, "batch", () -> shop.batch().put("k", "v").run()),
-              new Case(WRITER, "lock", () -> shop.lock("job", Duration.ofSeconds(10)).close()),
-              new Case(
-                  OWNER,
-                  "set",
-                  () -> admin.namespace("shop").set(NamespaceOptions.none().maxOps(0))),
-              new Case(OWNER, "clear", () -> admin.namespace("shop").clear()),
-              new Case(ADMIN, "drop another", () -> admin.namespace("spare").drop()),
-              new Case(ADMIN, "create", () -> admin.createNamespace("spare")),
-              new Case(ADMIN, "restore", () -> admin.namespace("shop").restore().abandon()),
-              new Case(ADMIN, "backup", admin::backup),
-              new Case(ADMIN, "status", admin::status),
-              new Case(ADMIN, "hotKeys", admin::hotKeys),
-              new Case(ADMIN, "verify", () -> admin.verify(1)),
-              new Case(ADMIN, "outlook", admin.placement()::outlook),
-              new Case(ADMIN, "steer", () -> admin.placement().resume(1)),
-              new Case(ADMIN, "users", admin.users()::list),
-              new Case(ADMIN, "grant", () -> admin.users().grant(role.user(), "*", Right.ADMIN)))) {
-        Throwable thrown = catchThrowable(each.operation::execute);
+      for (ClientCall each : ClientCall.all(cairn, role)) {
+        Throwable thrown = catchThrowable(each.operation()::execute);
         Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
         assertThat(cause instanceof CairnException failure ? failure.reason() : cause)
-            .as(each.name)
-            .isEqualTo(role.isBelow(each.least) ? CairnException.Reason.DENIED : null);
+            .as(each.name())
+            .isEqualTo(role.isBelow(each.least()) ? CairnException.Reason.DENIED : null);
       }
     }
   }
@@ -252,7 +132,7 @@ class RightsTest {
   @ParameterizedTest
   @EnumSource
   void theCommandLine(Role role) {
-    for (String line : COMMANDS.lines().toList()) {
+    for (String line : commands) {
       String[] words =
           (line.replace("@", "--namespace shop")
                       .replace("SELF", secured.cluster.addresses())
@@ -279,8 +159,7 @@ class RightsTest {
     assertThat(commandsUnder(""))
         .allMatch(command ->
             OFFLINE.contains(command)
-                || COMMANDS
-                    .lines()
+                || commands.stream()
                     .anyMatch(line -> (line + " ").split(" ", 2)[1].startsWith(command + " ")));
   }
 

@@ -78,7 +78,7 @@ final class Secured implements AutoCloseable {
     this.directory = directory;
     this.certs = directory.resolve("certs");
     this.passwordFile =
-        Files.writeString(directory.resolve("password"), "\uFEFF" + PASSWORD + "\r\n\r\n");
+        Files.writeString(directory.resolve("password"), "\uFEFF" + PASSWORD + " \r\n\r\n");
     Run.of(Map.of(), "cert", "create", certs.toString(), "--users", "writer,owner,watcher,leaver")
         .succeeds();
     this.cluster =

@@ -5,11 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.cli.Run;
 import dev.cairn.cli.Shell;
 import dev.cairn.cli.TestNodes;
+import dev.cairn.cli.demo.Jvm;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.demo.Ports;
+import dev.cairn.consensus.disk.DurableFile;
+import dev.cairn.pd.formation.Identity;
+import dev.cairn.protocol.wire.MessageType;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -64,6 +71,49 @@ class ServerCommandTest {
     Run.of(Map.of("CAIRN_CACHE_SIZE", "lots"), args).fails(2, "CAIRN_CACHE_SIZE: 'lots'");
 
     assertThat(empty).isEmptyDirectory();
+  }
+
+  @Test
+  void aBudgetBeyondTheMachineIsRefused() {
+    Run.of(
+            Map.of("CAIRN_MEMORY", "9999g"),
+            "server",
+            "--data-dir",
+            empty.toString(),
+            "--listen",
+            freeAddress())
+        .fails(2, "CAIRN_MEMORY is 9999g");
+  }
+
+  @Test
+  void aDirectoryOfANewerFormatIsRefused() {
+    new DurableFile<>(empty.resolve("IDENTITY"), MessageType.of(Identity.class))
+        .write(new Identity(2, 1, null));
+
+    server(empty, freeAddress()).fails(1, "has format 2", "reads only format 1");
+  }
+
+  @Test
+  void aNameThatHasMovedIsLookedUpAfresh() throws IOException {
+    Path hosts = Files.writeString(empty.resolve("hosts"), "127.0.0.2 db\n");
+    int port = cluster.address(0).port();
+    Process status;
+    try (ServerSocket former = new ServerSocket(port, 1, InetAddress.ofLiteral("127.0.0.2"))) {
+      status =
+          Jvm.cairn(
+                  Jvm.CLASS_PATH,
+                  List.of("-XX:TieredStopAtLevel=1", "-Djdk.net.hosts.file=" + hosts),
+                  List.of(
+                      "status", "--wait", "healthy", "--timeout", "20s", "--cluster", "db:" + port))
+              .start();
+      former.setSoTimeout(60_000);
+      former.accept().close();
+    }
+    Files.writeString(hosts, "127.0.0.1 db\n");
+
+    assertThat(status.onExit().join().exitValue())
+        .as("within less than the 30 s for which Java keeps a name")
+        .isZero();
   }
 
   @Test

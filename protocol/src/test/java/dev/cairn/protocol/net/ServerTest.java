@@ -97,6 +97,14 @@ class ServerTest {
   }
 
   @Test
+  void refusesANewerProtocolByItsNumber() {
+    Link newer = new Link(network, address, new Hello(2, "", 0, 0, "", null));
+
+    assertThat(failure(newer.call(ECHO, SMALL, 5_000)))
+        .hasMessageContaining("it speaks protocol 1, not 2");
+  }
+
+  @Test
   void keepsNodesCallsFromClients() {
     assertThat(failure(link.call(FOR_NODES, SMALL, 5_000)).fault()).isEqualTo(Fault.INVALID);
     Link node = new Link(network, address, Hello.fromNode("ours", 1, 2));
