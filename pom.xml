@@ -258,6 +258,10 @@
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dcairn.portLane=${surefire.forkNumber}</argLine>
             <!-- Much of a test of real processes is waiting, so two run side by side. -->
             <forkCount>2</forkCount>
+            <environmentVariables>
+              <!-- Nor do their nodes live long enough to gain from the options of a server. -->
+              <CAIRN_JAVA_OPTS>-XX:+UseSerialGC -Xmn32m -XX:-UseTransparentHugePages</CAIRN_JAVA_OPTS>
+            </environmentVariables>
             <systemPropertyVariables>
               <cairn.jars>${cairn.jars}</cairn.jars>
             </systemPropertyVariables>

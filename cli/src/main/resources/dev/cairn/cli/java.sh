@@ -9,8 +9,8 @@ case $1 in
   server | proxy)
     options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39 -XX:MaxRAMPercentage=40'
     if [ -n "${CAIRN_MEMORY-}" ]; then
-      if ! printf %s "$CAIRN_MEMORY" | grep -Eqx '([6-9][0-9]{2}|[1-9][0-9]{3,6})[mM]|[1-9][0-9]{0,3}[gG]'; then
-        echo "cairn: CAIRN_MEMORY is not a size like 800m or 8g, of at least 600m" >&2
+      if ! printf %s "$CAIRN_MEMORY" | grep -Eqx '[1-9][0-9]{3,6}[mM]|[1-9][0-9]{0,3}[gG]'; then
+        echo "cairn: CAIRN_MEMORY is not a size like 1500m or 8g, of at least 1000m" >&2
         exit 2
       fi
       options="$options -XX:MaxRAM=$CAIRN_MEMORY"

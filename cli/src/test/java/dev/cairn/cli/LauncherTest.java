@@ -96,7 +96,7 @@ class LauncherTest {
   void aNodeIsSizedFromItsBudget() throws IOException {
     assertThat(launch(Map.of("CAIRN_MEMORY", "8g"), "server").succeeds().lines())
         .contains("-XX:MaxRAM=8g", "-XX:MaxRAMPercentage=40");
-    launch(Map.of("CAIRN_MEMORY", "100m"), "server").fails(2, "at least 600m");
+    launch(Map.of("CAIRN_MEMORY", "100m"), "server").fails(2, "at least 1000m");
   }
 
   @Test

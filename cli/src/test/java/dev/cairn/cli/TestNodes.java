@@ -18,6 +18,7 @@ public final class TestNodes {
   public static LocalCluster.Builder builder(Path directory, int nodes, int shards) {
     return LocalCluster.in(directory)
         .nodes(nodes)
+        .disposable()
         .jvmOptions("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=2")
         .serverFlags("--shards", "" + shards, "--cache-size", "32m");
   }

@@ -50,6 +50,7 @@ public final class Proxy implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 10_000;
   private static final int MAX_LOOPS = 8;
   private static final long MAX_CACHE_BYTES = 64 << 20;
+  private static final long SOCKET_BYTES = Runtime.getRuntime().maxMemory() / 8;
   private static final int ADMIN_THREADS = 4;
   private static final long DRAIN_SECONDS = 2;
 
@@ -69,10 +70,7 @@ public final class Proxy implements AutoCloseable {
    * Connections wait there until {@link #serve}.
    */
   public Proxy(Address address, @Nullable Tls tls) throws IOException {
-    this.networks =
-        Stream.generate(() -> new Network("proxy", 1, tls))
-            .limit(Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 2)))
-            .toList();
+    this.networks = Stream.generate(() -> new Network("proxy", 1, tls)).limit(loops()).toList();
     this.channels = new DefaultChannelGroup(networks.get(0).loop());
     this.server = new Server(address.port());
     try {
@@ -118,13 +116,21 @@ public final class Proxy implements AutoCloseable {
                           / networks.size()),
                   network.loop(),
                   background),
-              new Sockets(Runtime.getRuntime().maxMemory() / 8 / networks.size())));
+              new Sockets(SOCKET_BYTES / networks.size())));
     }
     guard =
         nodeGuard != null
             ? nodeGuard
             : new Guard(networks.get(0).tls() != null, workers.get(0).backend::map);
     listener.config().setAutoRead(true);
+  }
+
+  /** One for every two cores, as far as each has the memory for a largest request and reply. */
+  private static int loops() {
+    return Math.clamp(
+        Math.min(Runtime.getRuntime().availableProcessors() / 2, SOCKET_BYTES / Sockets.MIN_BYTES),
+        1,
+        MAX_LOOPS);
   }
 
   /** Gives the commands that are under way a moment to be answered. */

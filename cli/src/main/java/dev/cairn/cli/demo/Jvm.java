@@ -32,8 +32,11 @@ public final class Jvm {
   public static ProcessBuilder cairn(
       String classPath, List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of("sh", "-c", script(), "java.sh", "server"));
-    JARS.ifPresent(jars ->
-        command.addAll(List.of("-XX:AOTCache=" + jars + "/classes.aot", "-Dcairn.jars=" + jars)));
+    // The JVM would prefer its cache even to a class that comes earlier on another class path.
+    JARS.filter(_ -> classPath.equals(CLASS_PATH))
+        .ifPresent(jars ->
+            command.addAll(
+                List.of("-XX:AOTCache=" + jars + "/classes.aot", "-Dcairn.jars=" + jars)));
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 

@@ -49,6 +49,7 @@ public final class LocalCluster implements AutoCloseable {
   private final List<String> serverFlags;
   private final List<Address> advertised;
   private final String classPath;
+  private final boolean disposable;
   private final @Nullable Path certs;
   private final IntFunction<Map<String, String>> environment;
 
@@ -71,6 +72,7 @@ public final class LocalCluster implements AutoCloseable {
     this.serverFlags = builder.serverFlags;
     this.advertised = builder.advertised;
     this.classPath = builder.classPath;
+    this.disposable = builder.disposable;
     this.certs = builder.certs;
     this.environment = builder.environment;
   }
@@ -209,7 +211,7 @@ public final class LocalCluster implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     processes.values().stream()
-        .map(LocalCluster::terminate)
+        .map(process -> disposable ? process.destroyForcibly().onExit() : terminate(process))
         .toList()
         .forEach(CompletableFuture::join);
     processes.clear();
@@ -268,6 +270,7 @@ public final class LocalCluster implements AutoCloseable {
     private List<String> serverFlags = List.of();
     private List<Address> advertised = List.of();
     private String classPath = Jvm.CLASS_PATH;
+    private boolean disposable;
     private @Nullable Path certs;
     private IntFunction<Map<String, String>> environment = _ -> Map.of();
 
@@ -315,6 +318,12 @@ public final class LocalCluster implements AutoCloseable {
     /** Secures the nodes, which share this identity. */
     public Builder certs(Path directory) {
       this.certs = directory;
+      return this;
+    }
+
+    /** Closing kills the nodes, which is a second quicker than stopping them. */
+    public Builder disposable() {
+      this.disposable = true;
       return this;
     }
 

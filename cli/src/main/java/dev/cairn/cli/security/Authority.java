@@ -2,6 +2,7 @@ package dev.cairn.cli.security;
 
 import dev.cairn.cli.terminal.PrivateFiles;
 import dev.cairn.cli.terminal.Text;
+import dev.cairn.protocol.net.Keys;
 import dev.cairn.protocol.net.Subject;
 import dev.cairn.protocol.net.Tls;
 import io.netty.util.NetUtil;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
-import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
@@ -20,7 +20,6 @@ import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -43,7 +42,6 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
 import org.bouncycastle.util.io.pem.PemWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +78,7 @@ final class Authority {
       write(certificateFile, "CERTIFICATE", sign(root, pair.getPrivate()).getEncoded());
     }
     this.certificate = Tls.read(certificateFile).get(0);
-    try (PemReader pem = new PemReader(Files.newBufferedReader(directory.resolve(KEY)))) {
-      this.key = keyOf(pem.readPemObject());
-    }
+    this.key = Keys.read(directory.resolve(KEY), certificate);
   }
 
   /**
@@ -156,17 +152,20 @@ final class Authority {
     if (hosts != null) {
       leaf.addExtension(Extension.subjectAlternativeName, false, hosts);
     }
-    PrivateFiles.replace(
-        home.resolve(Tls.AUTHORITY), Files.readAllBytes(directory.resolve(Tls.AUTHORITY)));
+    trustIn(home.resolve(Tls.AUTHORITY));
     write(home.resolve(Tls.CERTIFICATE), "CERTIFICATE", sign(leaf, key).getEncoded());
     return home;
   }
 
-  private PrivateKey keyOf(@Nullable PemObject pem) throws GeneralSecurityException {
-    if (pem == null) {
-      throw new InvalidKeyException(directory.resolve(KEY) + " holds no key");
+  /** Keeps any other CAs that the identity has been told to trust. */
+  private void trustIn(Path file) throws IOException {
+    if (!Files.exists(file) || !Tls.read(file).contains(certificate)) {
+      PrivateFiles.replace(
+          file,
+          Text.bytes(
+              (Files.exists(file) ? Files.readString(file).stripTrailing() + "\n" : "")
+                  + Files.readString(directory.resolve(Tls.AUTHORITY))));
     }
-    return KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(pem.getContent()));
   }
 
   @SuppressWarnings("JavaUtilDate") // As the library takes it.

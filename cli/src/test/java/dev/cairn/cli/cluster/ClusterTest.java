@@ -33,6 +33,7 @@ abstract class ClusterTest {
         LocalCluster.in(directory)
             .nodes(founders + spares)
             .founders(founders)
+            .disposable()
             .jvmOptions(QUICK_JVM, "-Xmx512m")
             .serverFlags(flags)
             .build();

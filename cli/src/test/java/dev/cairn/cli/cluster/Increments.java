@@ -27,7 +27,7 @@ final class Increments {
   private final List<Future<?>> workers = new ArrayList<>();
 
   Increments(Namespace<String, String> namespace) {
-    this(namespace, 0);
+    this(namespace, 5);
   }
 
   Increments(Namespace<String, String> namespace, long pauseMillis) {

@@ -29,12 +29,14 @@ import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.net.Subject;
 import dev.cairn.protocol.net.Tls;
 import dev.cairn.proxy.Proxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.cert.Certificate;
 import java.util.List;
@@ -262,6 +264,30 @@ class SecurityTest {
           .isEqualTo(Tls.read(secured.certs.resolve("localhost/tls.crt")).get(0));
     }
     secured.admin.run("put", "renewed", "v").succeeds();
+  }
+
+  @Test
+  void aRenewalKeepsOtherCasAndANodeKeepsItsIdentityOverAUsersOne(@TempDir Path scratch)
+      throws IOException {
+    Run.of(Map.of(), "cert", "create", scratch.toString()).succeeds();
+    Path node = scratch.resolve("localhost");
+    Files.write(
+        node.resolve(Tls.AUTHORITY), Files.readAllBytes(secured.ca()), StandardOpenOption.APPEND);
+    Run.of(Map.of(), "cert", "create", scratch.toString(), "--hosts", "localhost").succeeds();
+    assertThat(Tls.read(node.resolve(Tls.AUTHORITY))).hasSize(2);
+
+    Tls running = Tls.ofNode(node);
+    for (String file : List.of(Tls.KEY, Tls.CERTIFICATE)) {
+      Files.copy(
+          scratch.resolve("admin").resolve(file),
+          node.resolve(file),
+          StandardCopyOption.REPLACE_EXISTING);
+    }
+    assertThat(Subject.of(running.certificate()).isNode()).isTrue();
+
+    Files.copy(secured.ca(), scratch.resolve(Tls.AUTHORITY), StandardCopyOption.REPLACE_EXISTING);
+    Run.of(Map.of(), "cert", "create", scratch.toString(), "--users", "u")
+        .fails(2, "is not the key of its certificate");
   }
 
   @Test

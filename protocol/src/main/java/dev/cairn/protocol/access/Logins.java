@@ -70,11 +70,15 @@ final class Logins {
     BooleanSupplier known =
         () ->
             Optional.ofNullable(verified.get(stored)).filter(seen -> seen.isOf(digest)).isPresent();
+    boolean first =
+        !verified.containsKey(stored); // Then one ahead of it in the queue may settle it.
     try {
       return known.getAsBoolean()
           ? completedFuture(true)
           : CompletableFuture.supplyAsync(
-              () -> known.getAsBoolean() || (stored.matches(text) && remember(stored, digest)),
+              () ->
+                  (first && known.getAsBoolean())
+                      || (stored.matches(text) && remember(stored, digest)),
               hashing);
     } catch (RejectedExecutionException | CallException e) {
       return failedFuture(busy());

@@ -13,8 +13,11 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPublicKey;
+import java.security.interfaces.RSAPublicKey;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,15 +25,24 @@ import java.util.regex.Pattern;
  * Reads private keys in PEM. Netty would do that with Bouncy Castle, which takes half a second to
  * start, and which an application may lack.
  */
-final class Keys {
+public final class Keys {
   private static final Pattern PEM =
       Pattern.compile("-----BEGIN (RSA |EC |)PRIVATE KEY-----([^-]+)-----END");
+
+  /** Those that every TLS library can shake hands with. */
+  private static final Set<Integer> CURVE_BITS = Set.of(256, 384);
 
   private Keys() {}
 
   /** The key of a certificate. Any other is an illegal argument. */
-  static PrivateKey read(Path file, X509Certificate certificate) {
+  public static PrivateKey read(Path file, X509Certificate certificate) {
     PublicKey known = certificate.getPublicKey();
+    if (!(known instanceof RSAPublicKey)
+        && !(known instanceof ECPublicKey curve
+            && CURVE_BITS.contains(curve.getParams().getOrder().bitLength()))) {
+      throw new IllegalArgumentException(
+          "the certificate for " + file + " is neither RSA nor on the curve P-256 or P-384");
+    }
     try {
       Matcher pem = PEM.matcher(Files.readString(file, ISO_8859_1));
       if (!pem.find()) {
@@ -72,12 +84,7 @@ final class Keys {
 
   private static void prove(PrivateKey key, PublicKey known) throws GeneralSecurityException {
     Signature signature =
-        Signature.getInstance(
-            switch (known.getAlgorithm()) {
-              case "RSA" -> "SHA256withRSA";
-              case "EC" -> "SHA256withECDSA";
-              default -> known.getAlgorithm();
-            });
+        Signature.getInstance(known instanceof RSAPublicKey ? "SHA256withRSA" : "SHA256withECDSA");
     signature.initSign(key);
     byte[] signed = signature.sign();
     signature.initVerify(known);

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.cert.CertPathValidator;
+import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.PKIXParameters;
@@ -62,29 +63,7 @@ public final class Tls {
 
   /** As {@link #of}, for one that serves. It must be a node's, and from its own CA. */
   public static Tls ofNode(Path directory) {
-    Tls tls = new Tls(directory.resolve(AUTHORITY), directory, true);
-    List<X509Certificate> chain = read(directory.resolve(CERTIFICATE));
-    if (!Subject.of(chain.get(0)).isNode()) {
-      throw new IllegalArgumentException(
-          "the certificate in "
-              + directory
-              + " is not a node's: neither its OU nor its CN is "
-              + Subject.NODE);
-    }
-    try {
-      PKIXParameters trust =
-          new PKIXParameters(
-              read(tls.authority).stream()
-                  .map(root -> new TrustAnchor(root, null))
-                  .collect(toSet()));
-      trust.setRevocationEnabled(false);
-      CertPathValidator.getInstance("PKIX")
-          .validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), trust);
-    } catch (GeneralSecurityException e) {
-      throw new IllegalArgumentException(
-          "the certificate in " + directory + " is not from the CA there: " + e.getMessage(), e);
-    }
-    return tls;
+    return new Tls(directory.resolve(AUTHORITY), directory, true);
   }
 
   /** For a client that has no certificate of its own. */
@@ -143,6 +122,9 @@ public final class Tls {
       }
       List<X509Certificate> chain = read(identity.resolve(CERTIFICATE));
       chain.getFirst().checkValidity();
+      if (serves) {
+        checkNode(chain, trusted);
+      }
       PrivateKey key = Keys.read(identity.resolve(KEY), chain.getFirst());
       return new Loaded(
           client.keyManager(key, chain).build(),
@@ -157,6 +139,24 @@ public final class Tls {
     } catch (SSLException | GeneralSecurityException e) {
       throw new IllegalArgumentException(
           "cannot use the certificate in " + identity + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static void checkNode(List<X509Certificate> chain, List<X509Certificate> trusted)
+      throws GeneralSecurityException {
+    if (!Subject.of(chain.getFirst()).isNode()) {
+      throw new CertificateException(
+          "it is not a node's: neither its OU nor its CN is " + Subject.NODE);
+    }
+    PKIXParameters trust =
+        new PKIXParameters(
+            trusted.stream().map(root -> new TrustAnchor(root, null)).collect(toSet()));
+    trust.setRevocationEnabled(false);
+    try {
+      CertPathValidator.getInstance("PKIX")
+          .validate(CertificateFactory.getInstance("X.509").generateCertPath(chain), trust);
+    } catch (CertPathValidatorException e) {
+      throw new CertificateException("it is not from the CA there: " + e.getMessage(), e);
     }
   }
 

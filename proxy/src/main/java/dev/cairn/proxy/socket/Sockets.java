@@ -10,7 +10,7 @@ import java.util.Set;
 /** The sockets of one event loop, which owns this, and the memory that they share. */
 public final class Sockets {
   /** Room for a largest request and a largest reply. */
-  private static final long MIN_BYTES = 80 << 20;
+  public static final long MIN_BYTES = 80 << 20;
 
   final Set<Wire> open = new HashSet<>();
 

@@ -57,16 +57,18 @@ record Following(Leg leg) {
       }
       Answer.Changes page = (Answer.Changes) answer;
       Runs<Mark> next = after(page, marks);
+      // While any slot is still to be copied, the leg as a whole is no further.
+      Runnable arrived = live && page.omitted().isEmpty() ? () -> leg.has(page) : () -> {};
       if (isProgress(marks.within(page.slots()), next.within(page.slots()))) {
         logged =
             leg.patch(
                     page.slots(), marks, next, leg.tenant.generation(), Parcels.open(page.parcel()))
-                .thenRun(() -> leg.has(page));
+                .thenRun(arrived);
         marks = next;
       } else if (page.rest() == Answer.Rest.NOTHING_EVER && live) {
         throw new Leg.Setback("this unit has yet to hear of a switch");
       } else {
-        leg.has(page);
+        arrived.run();
       }
       if (!page.slots().equals(slots)) {
         leg.endAt(page.slots().last());
