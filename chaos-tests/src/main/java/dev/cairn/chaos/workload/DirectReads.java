@@ -16,7 +16,9 @@ import dev.cairn.protocol.net.Hello;
 import dev.cairn.protocol.net.Link;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -30,6 +32,16 @@ final class DirectReads implements AutoCloseable {
 
   /** Seldom, so that after a split the reads take the old route for a while. */
   private static final long ROUTES_MILLIS = 3_000;
+
+  /**
+   * A node that wakes has only moments before it hears of its successor. So a silent one is sent
+   * nothing until another can have taken writes, and its first reads are then those that would
+   * tell.
+   */
+  private static final long ELECTION_NANOS = MILLISECONDS.toNanos(1_300);
+
+  /** Since when each node has owed an answer. Owned by the network's loop. */
+  private final Map<Link, Long> silentSinceNanos = new HashMap<>();
 
   private final Network network = new Network("direct-reads", 1);
   private final Registers registers;
@@ -61,6 +73,10 @@ final class DirectReads implements AutoCloseable {
   }
 
   private void read(Link node) {
+    Long since = silentSinceNanos.putIfAbsent(node, System.nanoTime());
+    if (since != null && System.nanoTime() - since < ELECTION_NANOS) {
+      return;
+    }
     String key = registers.keys.current(ThreadLocalRandom.current());
     Read get = Read.Get.of(key.getBytes(UTF_8));
     int shard = map.shardAt(get.slot()).id();
@@ -71,6 +87,7 @@ final class DirectReads implements AutoCloseable {
                 new Reads(shard, NamespaceInfo.DEFAULT_ID, List.of(get)),
                 TIMEOUT_MILLIS)
             .whenComplete((reply, _) -> {
+              silentSinceNanos.remove(node);
               if (reply instanceof Reply.Served served) {
                 call.returned(
                     served.results().get(0) instanceof Result.Found found
