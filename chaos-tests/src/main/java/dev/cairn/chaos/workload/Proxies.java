@@ -78,6 +78,7 @@ final class Proxies {
     return new Jedis(
         new HostAndPort(address.host(), address.port()),
         DefaultJedisClientConfig.builder()
+            .serverDefaultProtocol()
             .timeoutMillis(TIMEOUTS_MILLIS[caller.random.nextInt(TIMEOUTS_MILLIS.length)])
             .build());
   }

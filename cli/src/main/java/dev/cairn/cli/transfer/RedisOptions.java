@@ -43,6 +43,7 @@ final class RedisOptions {
     return new Jedis(
         new HostAndPort(address.host(), address.port()),
         DefaultJedisClientConfig.builder()
+            .serverDefaultProtocol()
             .database(database)
             .user(user)
             .password(password)
