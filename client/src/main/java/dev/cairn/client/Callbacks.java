@@ -2,18 +2,14 @@ package dev.cairn.client;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.protocol.net.Loop;
 import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,20 +24,13 @@ import org.jspecify.annotations.Nullable;
  * one, and not as a trickle of small ones.
  */
 final class Callbacks {
-  private static final String THREAD_NAME = "cairn-callback";
+  private static final ScopedValue<Boolean> IN_CALLBACK = ScopedValue.newInstance();
   private static final int MAX_THREADS = 1_024;
   private static final int STUCK_MILLIS = 5;
   private static final long MAX_HOLD_NANOS = MICROSECONDS.toNanos(200);
   private static final int TASKS_PER_CLOCK_READING = 16;
 
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0,
-          MAX_THREADS,
-          10,
-          SECONDS,
-          new SynchronousQueue<>(),
-          new DefaultThreadFactory(THREAD_NAME, true));
+  private final Executor errands;
   private final EventLoop loop;
   private final Consumer<Request<?>> complete;
   private final Runnable send;
@@ -57,9 +46,12 @@ final class Callbacks {
   /** The thread that is in charge, a token for one that is starting, or null if there is none. */
   private @Nullable Object runner;
 
+  private int threads;
+
   /** Callbacks that call {@code send}, from any thread, when waiting operations should go. */
-  Callbacks(EventLoop loop, Consumer<Request<?>> complete, Runnable send) {
+  Callbacks(Loop loop, Consumer<Request<?>> complete, Runnable send) {
     this.loop = loop;
+    this.errands = loop.errands();
     this.complete = complete;
     this.send = send;
   }
@@ -84,11 +76,7 @@ final class Callbacks {
   }
 
   boolean areOnThisThread() {
-    return Thread.currentThread().getName().startsWith(THREAD_NAME);
-  }
-
-  void close() {
-    threads.shutdown();
+    return IN_CALLBACK.isBound();
   }
 
   private void handOver() {
@@ -126,16 +114,13 @@ final class Callbacks {
   private void startRunnerIf(BooleanSupplier needed) {
     Object token = new Object();
     synchronized (queue) {
-      if (!needed.getAsBoolean()) {
+      if (threads == MAX_THREADS || !needed.getAsBoolean()) {
         return;
       }
       runner = token;
+      threads++;
     }
-    try {
-      threads.execute(() -> run(token));
-    } catch (RejectedExecutionException everyThreadIsStuck) {
-      // The watch tries again.
-    }
+    errands.execute(() -> ScopedValue.where(IN_CALLBACK, true).run(() -> run(token)));
   }
 
   private void run(Object token) {
@@ -159,6 +144,7 @@ final class Callbacks {
       if (runner == token || runner == Thread.currentThread()) {
         runner = request == null ? null : Thread.currentThread();
       }
+      threads -= request == null ? 1 : 0;
       return request;
     }
   }

@@ -13,10 +13,10 @@ import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Link;
+import dev.cairn.protocol.net.Loop;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
-import io.netty.channel.EventLoop;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ final class Cluster implements AutoCloseable {
   }
 
   /** The I/O thread. */
-  EventLoop loop() {
+  Loop loop() {
     return network.loop();
   }
 

@@ -8,7 +8,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
-import io.netty.channel.EventLoop;
+import dev.cairn.protocol.net.Loop;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Invoker {
   private final ExecutorService background =
       Executors.newCachedThreadPool(new DefaultThreadFactory("cairn-lease", true));
   private final Dispatch dispatch;
-  private final EventLoop loop;
+  private final Loop loop;
   private final Callbacks callbacks;
   private final long timeoutNanos;
   private volatile boolean closed;
@@ -100,6 +100,7 @@ final class Invoker {
     CountDownLatch resolved = new CountDownLatch(1);
     request.waiter = resolved;
     enqueue(request);
+    loop.relieve(); // The caller may be a callback.
     try {
       resolved.await();
     } catch (InterruptedException e) {
@@ -113,7 +114,6 @@ final class Invoker {
     closed = true;
     room.acquireUninterruptibly(MAX_OUTSTANDING_BYTES);
     room.release(MAX_OUTSTANDING_BYTES);
-    callbacks.close();
   }
 
   private void enqueue(Request<?> request) {

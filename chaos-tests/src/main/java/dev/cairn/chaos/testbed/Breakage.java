@@ -20,7 +20,7 @@ public enum Breakage {
   NO_FSYNC("org.rocksdb.WriteOptions", "setSync"),
   UNPROVEN_READS("dev.cairn.consensus.raft.Replica", "confirmLeadership"),
   NO_RETRY_TABLE("dev.cairn.store.command.Retries", "recall"),
-  STALE_CACHE("dev.cairn.store.storage.Mdb", "refresh"),
+  STALE_CACHE("dev.cairn.store.mdb.Mdb", "refresh"),
   STALE_COPIES("dev.cairn.protocol.data.Advice", "staleMillis");
 
   private final String type;

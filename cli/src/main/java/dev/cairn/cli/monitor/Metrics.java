@@ -15,7 +15,7 @@ import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
 import dev.cairn.protocol.net.Tls;
 import dev.cairn.store.link.Links;
-import dev.cairn.store.storage.Mdb;
+import dev.cairn.store.mdb.Mdb;
 import io.prometheus.metrics.config.EscapingScheme;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.instrumentation.jvm.JvmMetrics;

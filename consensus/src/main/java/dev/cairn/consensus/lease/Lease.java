@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lease {
   /** The same on every node of a cluster, and below the election timeout. */
-  public static final long PERIOD_MILLIS = 600;
+  public static final long PERIOD_MILLIS = 450;
 
   private static final long USABLE_MILLIS = PERIOD_MILLIS * 9 / 10;
   private static final long USABLE_NANOS = MILLISECONDS.toNanos(USABLE_MILLIS);

@@ -9,53 +9,56 @@ import com.alipay.sofa.jraft.entity.codec.LogEntryCodecFactory;
 import com.alipay.sofa.jraft.entity.codec.v2.LogEntryV2CodecFactory;
 import com.alipay.sofa.jraft.option.LogStorageOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
-import dev.cairn.consensus.disk.Checksums;
-import dev.cairn.consensus.log.SharedLog.Kind;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.RocksDBException;
-import org.rocksdb.WriteBatch;
 
 /** One group's entries in the shared log. Its disk thread changes it; any thread may read. */
 final class GroupLog implements LogStorage {
   private static final LogEntryCodecFactory CODEC = LogEntryV2CodecFactory.getInstance();
 
   private final SharedLog log;
-  private final int group;
+  private final Change.Shelf entries;
+  private final Change.Shelf configurations;
+  private final Change.Shelf start;
+  private final Runnable beforeSync;
   private final Tail tail = new Tail();
   private volatile long firstIndex;
   private volatile long lastIndex;
 
-  GroupLog(SharedLog log, int group) {
+  GroupLog(SharedLog log, int group, Runnable beforeSync) {
     this.log = log;
-    this.group = group;
+    this.entries = Change.Kind.ENTRY.of(group);
+    this.configurations = Change.Kind.CONFIGURATION.of(group);
+    this.start = Change.Kind.FIRST_INDEX.of(group);
+    this.beforeSync = beforeSync;
   }
 
   @Override
   public boolean init(LogStorageOptions options) {
-    byte[] stored = log.get(Kind.FIRST_INDEX.key(group, 0));
+    byte[] stored = log.get(start, 0);
     firstIndex = stored == null ? 1 : ByteBuffer.wrap(stored).getLong();
-    lastIndex = Math.max(firstIndex - 1, log.floorIndex(group, Kind.ENTRY, Long.MAX_VALUE));
+    lastIndex = Math.max(firstIndex - 1, log.floor(entries, Long.MAX_VALUE));
     if (lastIndex >= firstIndex) {
-      tail.add(requireNonNull(read(Kind.ENTRY, lastIndex)));
+      tail.add(requireNonNull(read(entries, lastIndex)));
     }
-    Deque<LogEntry> configurations = new ArrayDeque<>();
+    Deque<LogEntry> kept = new ArrayDeque<>();
     for (LogEntry entry = configurationAtOrBefore(lastIndex);
         entry != null && entry.getId().getIndex() >= firstIndex;
         entry = configurationAtOrBefore(entry.getId().getIndex() - 1)) {
-      configurations.addFirst(entry);
+      kept.addFirst(entry);
     }
-    return configurations.stream()
+    return kept.stream()
         .map(GroupLog::configuration)
         .allMatch(options.getConfigurationManager()::add);
   }
 
   @Nullable LogEntry configurationAtOrBefore(long index) {
-    long found = log.floorIndex(group, Kind.CONFIGURATION, index);
-    return found < 0 ? null : read(Kind.CONFIGURATION, found);
+    long found = log.floor(configurations, index);
+    return found < 0 ? null : read(configurations, found);
   }
 
   private static ConfigurationEntry configuration(LogEntry entry) {
@@ -80,11 +83,11 @@ final class GroupLog implements LogStorage {
   @Override
   public @Nullable LogEntry getEntry(long index) {
     LogEntry recent = tail.get(index);
-    return recent != null ? recent : read(Kind.ENTRY, index);
+    return recent != null ? recent : read(entries, index);
   }
 
-  private @Nullable LogEntry read(Kind kind, long index) {
-    byte[] bytes = log.get(kind.key(group, index));
+  private @Nullable LogEntry read(Change.Shelf shelf, long index) {
+    byte[] bytes = log.get(shelf, index);
     return bytes == null ? null : CODEC.decoder().decode(bytes);
   }
 
@@ -101,25 +104,23 @@ final class GroupLog implements LogStorage {
   }
 
   @Override
-  public int appendEntries(List<LogEntry> entries) {
-    boolean written =
-        log.write(batch -> {
-          for (LogEntry entry : entries) {
-            byte[] sealed = Checksums.seal(CODEC.encoder().encode(entry));
-            batch.put(Kind.ENTRY.key(group, entry.getId().getIndex()), sealed);
-            if (entry.getPeers() != null) {
-              batch.put(Kind.CONFIGURATION.key(group, entry.getId().getIndex()), sealed);
-            }
-          }
-        });
-    if (!written) {
+  public int appendEntries(List<LogEntry> appended) {
+    List<Change> changes = new ArrayList<>();
+    for (LogEntry entry : appended) {
+      byte[] encoded = CODEC.encoder().encode(entry);
+      changes.add(entries.put(entry.getId().getIndex(), encoded));
+      if (entry.getPeers() != null) {
+        changes.add(configurations.put(entry.getId().getIndex(), encoded));
+      }
+    }
+    if (!log.write(changes, beforeSync)) {
       return 0;
     }
-    for (LogEntry entry : entries) {
+    for (LogEntry entry : appended) {
       tail.add(entry);
       lastIndex = entry.getId().getIndex();
     }
-    return entries.size();
+    return appended.size();
   }
 
   /**
@@ -128,6 +129,9 @@ final class GroupLog implements LogStorage {
    */
   @Override
   public boolean truncatePrefix(long firstIndexKept) {
+    if (firstIndexKept > lastIndex + 1) {
+      return reset(firstIndexKept); // A snapshot has come, and nothing reads the entries before it.
+    }
     return firstIndexKept <= firstIndex || startAt(firstIndexKept, firstIndex);
   }
 
@@ -135,7 +139,10 @@ final class GroupLog implements LogStorage {
   public boolean truncateSuffix(long lastIndexKept) {
     tail.clear();
     lastIndex = lastIndexKept;
-    return log.write(batch -> delete(batch, lastIndexKept + 1, Long.MAX_VALUE));
+    return log.write(
+        List.of(
+            entries.delete(lastIndexKept + 1, Long.MAX_VALUE),
+            configurations.delete(lastIndexKept + 1, Long.MAX_VALUE)));
   }
 
   @Override
@@ -148,16 +155,11 @@ final class GroupLog implements LogStorage {
   private boolean startAt(long index, long deleteBefore) {
     firstIndex = index;
     lastIndex = Math.max(lastIndex, index - 1);
-    byte[] stored = Checksums.seal(Tenancy.bytes(index));
-    return log.write(batch -> {
-      batch.put(Kind.FIRST_INDEX.key(group, 0), stored);
-      delete(batch, 0, deleteBefore);
-    });
-  }
-
-  private void delete(WriteBatch batch, long from, long before) throws RocksDBException {
-    batch.deleteRange(Kind.ENTRY.key(group, from), Kind.ENTRY.key(group, before));
-    batch.deleteRange(Kind.CONFIGURATION.key(group, from), Kind.CONFIGURATION.key(group, before));
+    return log.write(
+        List.of(
+            start.put(0, Tenancy.bytes(index)),
+            entries.delete(0, deleteBefore),
+            configurations.delete(0, deleteBefore)));
   }
 
   @Override

@@ -1,53 +1,51 @@
 package dev.cairn.consensus.log;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cairn.consensus.disk.Directories;
 import dev.cairn.consensus.disk.DiskException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
 
 /**
- * How many writes to the log are known to have been synced. It is raised only after a sync and
- * never synced itself, so it costs nothing and can only be too low: a log that holds fewer has lost
- * data, and was not merely torn by a crash. Thread-safe.
+ * How far the log is known to have been synced. It is raised only after a sync and never synced
+ * itself, so it costs nothing and can only be too low: a log that ends before it has lost data, and
+ * was not merely torn by a crash. For one thread at a time.
  */
 final class HighWaterMark {
+  private static final int BYTES = 2 * Long.BYTES;
+
+  /** Random, and part of every checksum, so that no stored value can pass for a frame. */
+  final long salt;
+
   private final MappedByteBuffer file;
 
-  HighWaterMark(Path path, boolean create) {
-    try {
-      if (create) {
-        Files.write(path, new byte[Long.BYTES]);
-        Directories.sync(path);
-        Directories.sync(requireNonNull(path.getParent()));
+  HighWaterMark(Path path) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      if (channel.size() != BYTES) {
+        throw new DiskException(path + " is damaged: it has the wrong size");
       }
-      try (FileChannel channel =
-          FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-        if (channel.size() != Long.BYTES) {
-          throw new DiskException(path + " is damaged: it has the wrong size");
-        }
-        file = channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES);
-      }
-    } catch (IOException e) {
-      throw new DiskException("cannot open the log's mark", e);
+      file = channel.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
     }
+    salt = file.getLong(Long.BYTES);
   }
 
-  /** Takes the number of writes that the log was found to hold, unless that is too few. */
-  synchronized boolean raiseTo(long writes) {
-    if (writes < file.getLong(0)) {
-      return false;
-    }
-    file.putLong(0, writes);
-    return true;
+  static void create(Path path) throws IOException {
+    Files.write(
+        path, ByteBuffer.allocate(BYTES).putLong(0).putLong(new SecureRandom().nextLong()).array());
+    Directories.sync(path);
   }
 
-  synchronized void countWrite() {
-    file.putLong(0, file.getLong(0) + 1);
+  long position() {
+    return file.getLong(0);
+  }
+
+  void raiseTo(long position) {
+    file.putLong(0, position);
   }
 }

@@ -1,17 +1,19 @@
 package dev.cairn.consensus.log;
 
+import static java.util.stream.Collectors.toCollection;
+
 import com.alipay.sofa.jraft.entity.EnumOutter.EntryType;
 import com.alipay.sofa.jraft.entity.LogEntry;
 import com.alipay.sofa.jraft.entity.LogId;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import dev.cairn.consensus.StateMachine;
-import dev.cairn.consensus.disk.Checksums;
-import dev.cairn.consensus.log.SharedLog.Kind;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One group's part of the shared log as a whole, which is changed only while no replica runs on it.
@@ -23,7 +25,7 @@ public record Tenancy(SharedLog log, int group) {
   public static final long FIRST_TERM = 1;
 
   public boolean belongsTo(int replicaNumber) {
-    return Arrays.equals(log.get(Kind.OWNER.key(group, 0)), bytes(replicaNumber));
+    return Arrays.equals(log.get(Change.Kind.OWNER.of(group), 0), bytes(replicaNumber));
   }
 
   /**
@@ -32,39 +34,37 @@ public record Tenancy(SharedLog log, int group) {
    * @param index what its data has applied, which becomes its snapshot; 0 if it has no data
    */
   public void grantTo(int replicaNumber, long index, List<String> peers) {
-    require(
-        log.write(batch -> {
-          batch.deleteRange(start(group), start(group + 1));
-          batch.put(Kind.OWNER.key(group, 0), Checksums.seal(bytes(replicaNumber)));
-          if (index > 0) {
-            SnapshotMeta meta =
-                SnapshotMeta.newBuilder()
-                    .setLastIncludedIndex(index)
-                    .setLastIncludedTerm(FIRST_TERM)
-                    .addAllPeers(peers)
-                    .build();
-            batch.put(Kind.SNAPSHOT.key(group, 0), Checksums.seal(meta.toByteArray()));
-            batch.put(Kind.FIRST_INDEX.key(group, 0), Checksums.seal(bytes(index + 1)));
-            batch.put(Kind.VOTE.key(group, 0), Checksums.seal(Votes.none(FIRST_TERM)));
-          }
-        }));
+    List<Change> changes = deletions();
+    changes.add(Change.Kind.OWNER.of(group).put(0, bytes(replicaNumber)));
+    if (index > 0) {
+      SnapshotMeta meta =
+          SnapshotMeta.newBuilder()
+              .setLastIncludedIndex(index)
+              .setLastIncludedTerm(FIRST_TERM)
+              .addAllPeers(peers)
+              .build();
+      changes.add(Change.Kind.SNAPSHOT.of(group).put(0, meta.toByteArray()));
+      changes.add(Change.Kind.FIRST_INDEX.of(group).put(0, bytes(index + 1)));
+      changes.add(Change.Kind.VOTE.of(group).put(0, Votes.none(FIRST_TERM)));
+    }
+    write(changes);
   }
 
   /** Deletes it all. */
   public void end() {
-    require(log.write(batch -> batch.deleteRange(start(group), start(group + 1))));
+    write(deletions());
   }
 
   /** Frees the space of what was deleted. */
   public void compact() {
-    log.compact(start(group), start(group + 1));
+    log.compact();
   }
 
   /**
    * The joint entry by which a peer left, if the log also holds the entry that ended that change.
    */
   public Optional<LogId> departureOf(PeerId peer) {
-    GroupLog entries = new GroupLog(log, group);
+    GroupLog entries = entries();
     LogEntry last = entries.configurationAtOrBefore(Long.MAX_VALUE);
     if (last == null || isJoint(last) || last.getPeers().contains(peer)) {
       return Optional.empty();
@@ -83,7 +83,7 @@ public record Tenancy(SharedLog log, int group) {
 
   /** Applies every entry that the state lacks, committed or not. For a group that is lost. */
   public <C> void replayInto(StateMachine<C, ?> machine) {
-    GroupLog entries = new GroupLog(log, group);
+    GroupLog entries = entries();
     for (long index = machine.appliedIndex() + 1; ; index++) {
       LogEntry entry = entries.getEntry(index);
       if (entry == null) {
@@ -98,12 +98,18 @@ public record Tenancy(SharedLog log, int group) {
     return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
   }
 
-  private static byte[] start(int group) {
-    return ByteBuffer.allocate(Integer.BYTES).putInt(group).array();
+  private GroupLog entries() {
+    return new GroupLog(log, group, () -> {});
   }
 
-  private void require(boolean written) {
-    if (!written) {
+  private List<Change> deletions() {
+    return Stream.of(Change.Kind.values())
+        .<Change>map(kind -> kind.of(group).delete(0, Long.MAX_VALUE))
+        .collect(toCollection(ArrayList::new));
+  }
+
+  private void write(List<Change> changes) {
+    if (!log.write(changes)) {
       throw new IllegalStateException("the log of group " + group + " cannot be written");
     }
   }

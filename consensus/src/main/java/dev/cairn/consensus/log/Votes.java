@@ -5,6 +5,7 @@ import com.alipay.sofa.jraft.option.RaftMetaStorageOptions;
 import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import dev.cairn.protocol.wire.MessageType;
 import io.protostuff.Tag;
+import java.util.List;
 
 /** One group's term and vote. JRaft changes them under its node lock; anyone may read the term. */
 public final class Votes implements RaftMetaStorage {
@@ -13,13 +14,13 @@ public final class Votes implements RaftMetaStorage {
   private static final MessageType<Vote> TYPE = MessageType.of(Vote.class);
 
   private final SharedLog log;
-  private final byte[] key;
+  private final Change.Shelf shelf;
   private volatile Vote vote;
 
   Votes(SharedLog log, int group) {
     this.log = log;
-    this.key = SharedLog.Kind.VOTE.key(group, 0);
-    byte[] stored = log.get(key);
+    this.shelf = Change.Kind.VOTE.of(group);
+    byte[] stored = log.get(shelf, 0);
     this.vote = TYPE.decode(stored == null ? none(0) : stored);
   }
 
@@ -51,7 +52,7 @@ public final class Votes implements RaftMetaStorage {
   @Override
   public boolean setTermAndVotedFor(long term, PeerId candidate) {
     vote = new Vote(term, candidate.toString());
-    return log.put(key, TYPE.encode(vote));
+    return log.write(List.of(shelf.put(0, TYPE.encode(vote))));
   }
 
   @Override

@@ -30,7 +30,7 @@ abstract class Applier<C, R> extends StateMachineAdapter {
   private static final long MAX_HELD_BYTES_FOR_LEARNER = 4L << 30;
 
   /** What replaying an entry costs beyond its size. */
-  private static final int ENTRY_OVERHEAD_BYTES = 256;
+  private static final int ENTRY_OVERHEAD_BYTES = 512;
 
   private final StateMachine<C, R> machine;
   private final Snapshots snapshots;

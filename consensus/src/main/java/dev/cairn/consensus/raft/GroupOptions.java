@@ -17,13 +17,15 @@ import java.util.concurrent.TimeUnit;
 /** JRaft's settings for one replica. They also carry its transport to the JVM-wide factory. */
 final class GroupOptions extends NodeOptions {
   /** Above the lease period, so that a campaign that starts on time finds the vote gates open. */
-  static final int ELECTION_TIMEOUT_MILLIS = (int) Lease.PERIOD_MILLIS + 100;
+  static final int ELECTION_TIMEOUT_MILLIS = (int) Lease.PERIOD_MILLIS + 50;
 
   private static final int ELECTION_JITTER_MILLIS = 200;
   private static final int HEARTBEATS_PER_TIMEOUT = 4;
 
   /** An install request is answered after the whole download, whose pieces have own time-outs. */
   private static final int INSTALL_TIMEOUT_MILLIS = (int) TimeUnit.HOURS.toMillis(6);
+
+  static final int QUEUE_SIZE = 1024;
 
   final Outbound outbound;
 
@@ -32,11 +34,12 @@ final class GroupOptions extends NodeOptions {
       Outbound outbound,
       LogStorage entries,
       Votes votes,
-      Snapshots snapshots) {
+      Snapshots snapshots,
+      Runnable onQueuesMade) {
     this.outbound = outbound;
 
     setFsm(callbacks);
-    setServiceFactory(new Storage(entries, votes, snapshots));
+    setServiceFactory(new Storage(entries, votes, snapshots, onQueuesMade));
     setSnapshotUri("unused, but JRaft takes no snapshots without one");
     setSnapshotIntervalSecs(0);
     setElectionTimeoutMs(ELECTION_TIMEOUT_MILLIS);
@@ -53,13 +56,14 @@ final class GroupOptions extends NodeOptions {
     RaftOptions raft = getRaftOptions();
     raft.setMaxElectionDelayMs(ELECTION_JITTER_MILLIS);
     raft.setElectionHeartbeatFactor(HEARTBEATS_PER_TIMEOUT);
-    raft.setDisruptorBufferSize(1024);
+    raft.setDisruptorBufferSize(QUEUE_SIZE);
 
     // A request may hold a largest entry, so this bounds what a catch-up has under way.
     raft.setMaxReplicatorInflightMsgs(1);
   }
 
-  private record Storage(LogStorage entries, Votes votes, Snapshots snapshots)
+  private record Storage(
+      LogStorage entries, Votes votes, Snapshots snapshots, Runnable onQueuesMade)
       implements JRaftServiceFactory {
     @Override
     public LogStorage createLogStorage(String uri, RaftOptions options) {
@@ -73,6 +77,7 @@ final class GroupOptions extends NodeOptions {
 
     @Override
     public SnapshotStorage createSnapshotStorage(NodeOptions options) {
+      onQueuesMade.run(); // No other call falls between their making and their first use.
       return snapshots;
     }
 

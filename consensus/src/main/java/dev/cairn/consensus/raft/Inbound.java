@@ -26,6 +26,7 @@ record Inbound(
     VoteGate gate,
     Progress progress,
     Backlog backlog,
+    Vigil vigil,
     Elector elector,
     Executor pool) {
 
@@ -44,14 +45,16 @@ record Inbound(
             node.getLastAppliedLogIndex())) {
       throw new CallException(Fault.BUSY, "the replica is behind with applying");
     }
-    return handle(Runnable::run, done -> node.handleAppendEntriesRequest(request, done))
-        .thenApply(response -> {
-          boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
-          if (fromLeader) {
-            progress.heard(committedIndex);
-          }
-          return new Envelope.Answer(response.toByteArray(), fromLeader && gate.promise(term));
-        });
+    CompletableFuture<Message> handled =
+        handle(Runnable::run, done -> node.handleAppendEntriesRequest(request, done));
+    vigil.heardLeader();
+    return handled.thenApply(response -> {
+      boolean fromLeader = ((AppendEntriesResponse) response).getTerm() == term;
+      if (fromLeader) {
+        progress.heard(committedIndex);
+      }
+      return new Envelope.Answer(response.toByteArray(), fromLeader && gate.promise(term));
+    });
   }
 
   CompletableFuture<Envelope.Answer> vote(Envelope envelope) {

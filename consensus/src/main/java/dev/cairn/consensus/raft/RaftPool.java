@@ -14,11 +14,8 @@ import java.util.concurrent.ThreadPoolExecutor;
  * and hangs writes. This one never rejects.
  */
 final class RaftPool extends ThreadPoolExecutor {
-  private static final String PROPOSING_THREAD = "JRaft-NodeImpl-Disruptor";
-
-  /** Whether the thread is one that appends proposals, and is not yet sending any. */
-  private static final ThreadLocal<Boolean> MAY_SEND =
-      ThreadLocal.withInitial(() -> Thread.currentThread().getName().startsWith(PROPOSING_THREAD));
+  /** Whether the thread is appending proposals, and is not yet sending any. */
+  private static final ScopedValue<Boolean> MAY_SEND = ScopedValue.newInstance();
 
   RaftPool() {
     super(
@@ -37,13 +34,16 @@ final class RaftPool extends ThreadPoolExecutor {
    */
   @Override
   public Future<?> submit(Runnable task) {
-    if (task.getClass().getNestHost() != LogManagerImpl.class || !MAY_SEND.get()) {
+    if (task.getClass().getNestHost() != LogManagerImpl.class || !MAY_SEND.orElse(false)) {
       return super.submit(task);
     }
     FutureTask<Boolean> sending = new FutureTask<>(task, true);
-    MAY_SEND.set(false);
-    sending.run();
-    MAY_SEND.set(true);
+    ScopedValue.where(MAY_SEND, false).run(sending);
     return sending;
+  }
+
+  /** Runs the work of appending proposals. */
+  static void sendingWithin(Runnable appending) {
+    ScopedValue.where(MAY_SEND, true).run(appending);
   }
 }

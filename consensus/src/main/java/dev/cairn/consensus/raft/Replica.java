@@ -61,6 +61,7 @@ public final class Replica<C, R> {
       StateMachine<C, R> machine,
       Replicas.Parts parts,
       Exports exports,
+      DiskTurns disk,
       Executor pool) {
     this.group = group;
     this.parts = parts;
@@ -91,19 +92,25 @@ public final class Replica<C, R> {
             followers,
             machine::members,
             members -> propose(machine.enrol(members)));
-    var entries = parts.log().entries(group);
+    var entries = parts.log().entries(group, disk::runNext);
     this.inbound =
         new Inbound(
             node,
             gate,
             progress,
             new Backlog(),
+            new Vigil(node, parts.loop(), pool),
             new Elector(node, entries, new Tenancy(parts.log(), group)),
             pool);
     NodeManager.getInstance().addAddress(node.getServerId().getEndpoint());
     if (!node.init(
         new GroupOptions(
-            new Callbacks(snapshots, followers, pool), outbound, entries, votes, snapshots))) {
+            new Callbacks(snapshots, followers, pool),
+            outbound,
+            entries,
+            votes,
+            snapshots,
+            () -> RaftQueue.install(node, parts.loop(), disk, parts.onFatal())))) {
       throw new DiskException(
           "the log of group " + group + " is damaged: it does not meet its snapshot");
     }

@@ -17,13 +17,13 @@ import dev.cairn.protocol.cluster.Members;
 import dev.cairn.protocol.cluster.ReplicaId;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
+import dev.cairn.protocol.net.Loop;
 import dev.cairn.protocol.net.Services;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -42,7 +42,7 @@ public final class Replicas implements AutoCloseable {
       int self,
       SharedLog log,
       Transport transport,
-      ScheduledExecutorService loop,
+      Loop loop,
       Clocks clocks,
       boolean leaseReads,
       long logBytes,
@@ -57,10 +57,12 @@ public final class Replicas implements AutoCloseable {
 
   private final Parts parts;
   private final Exports exports;
+  private final DiskTurns disk;
   private final Map<Integer, Replica<?, ?>> replicas = new ConcurrentHashMap<>();
 
   public Replicas(Parts parts, Services services) {
     this.parts = parts;
+    this.disk = new DiskTurns(parts.loop().errands());
     this.exports = new Exports(services, POOL);
     services.register(Envelope.APPEND, envelope -> inbound(envelope).append(envelope));
     services.register(Envelope.VOTE, envelope -> inbound(envelope).vote(envelope));
@@ -84,7 +86,7 @@ public final class Replicas implements AutoCloseable {
           members.voters().stream().map(voter -> Names.peer(voter).toString()).toList());
     }
     usePool(Names.group(parts.clusterId(), group));
-    Replica<C, R> replica = new Replica<>(group, id, machine, parts, exports, POOL);
+    Replica<C, R> replica = new Replica<>(group, id, machine, parts, exports, disk, POOL);
     replicas.put(group, replica);
     return replica;
   }

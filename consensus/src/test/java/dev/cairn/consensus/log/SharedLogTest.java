@@ -29,7 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.rocksdb.RocksDB;
 
 class SharedLogTest {
   @TempDir Path directory;
@@ -39,7 +38,7 @@ class SharedLogTest {
 
   @BeforeEach
   void create() {
-    RocksDB.loadLibrary();
+
     log = new SharedLog(directory, true, _ -> {});
   }
 
@@ -202,7 +201,7 @@ class SharedLogTest {
     configurations = new ConfigurationManager();
     LogStorageOptions options = new LogStorageOptions();
     options.setConfigurationManager(configurations);
-    LogStorage storage = log.entries(group);
+    LogStorage storage = log.entries(group, () -> {});
     assertThat(storage.init(options)).isTrue();
     return storage;
   }

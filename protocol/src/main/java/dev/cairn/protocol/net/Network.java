@@ -9,6 +9,8 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -21,6 +23,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
@@ -31,7 +34,10 @@ public final class Network implements AutoCloseable {
   private static final boolean EPOLL = Epoll.isAvailable();
 
   private final EventLoopGroup loops;
-  private final ExecutorService resolver;
+
+  /** They drive the loops, and run what may block. */
+  private final ExecutorService pool;
+
   private final @Nullable Tls tls;
 
   public Network(String name, int threads) {
@@ -41,17 +47,13 @@ public final class Network implements AutoCloseable {
   /** One whose connections and ports all use TLS, if that is given. */
   public Network(String name, int threads, @Nullable Tls tls) {
     this.tls = tls;
-    loops =
-        new MultiThreadIoEventLoopGroup(
-            threads,
-            new DefaultThreadFactory(name, true),
-            EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-    resolver = Executors.newCachedThreadPool(new DefaultThreadFactory(name + "-dns", true));
+    pool = Executors.newCachedThreadPool(new DefaultThreadFactory(name, true));
+    loops = group(name, threads, pool);
   }
 
   /** One of the loops, in turn. */
-  public EventLoop loop() {
-    return loops.next();
+  public Loop loop() {
+    return (Loop) loops.next();
   }
 
   /** Puts TLS, if there is any, before the handlers of a connection that has been accepted. */
@@ -67,7 +69,7 @@ public final class Network implements AutoCloseable {
 
   /** Looks a host up off the event loops, which a slow name server must not hold. */
   CompletableFuture<InetSocketAddress> resolve(Address address) {
-    return CompletableFuture.supplyAsync(address::resolve, resolver);
+    return CompletableFuture.supplyAsync(address::resolve, pool);
   }
 
   Bootstrap client(EventLoop loop) {
@@ -110,6 +112,18 @@ public final class Network implements AutoCloseable {
   @Override
   public void close() {
     loops.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
-    resolver.shutdownNow();
+    pool.shutdown();
+  }
+
+  private static EventLoopGroup group(String name, int threads, Executor pool) {
+    return new MultiThreadIoEventLoopGroup(
+        threads,
+        new DefaultThreadFactory(name + "-watch", true),
+        EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()) {
+      @Override
+      protected IoEventLoop newChild(Executor watcher, IoHandlerFactory io, Object... unused) {
+        return new Loop(this, watcher, io, pool);
+      }
+    };
   }
 }

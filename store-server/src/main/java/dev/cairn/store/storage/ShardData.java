@@ -16,6 +16,7 @@ import dev.cairn.store.engine.Ordered;
 import dev.cairn.store.engine.Overlay;
 import dev.cairn.store.engine.Span;
 import dev.cairn.store.feed.FeedTail;
+import dev.cairn.store.mdb.Mdb;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  * and only if no write to the key can have passed it. In every layer an empty value means deleted.
  */
 public final class ShardData implements Engine {
+
+  /** What a gathered write costs in objects and tables, beyond its bytes. */
+  private static final int OVERHEAD_BYTES = 96;
 
   /** The state, with the changes that have yet to reach the other layers. */
   private record Published(ShardState state, Map<Key, byte[]> changes) {}
@@ -134,7 +138,7 @@ public final class ShardData implements Engine {
       }
       values[i] = value;
     }
-    mdb.hits.add(keys.length);
+    mdb.count(true, keys.length);
     return values;
   }
 
@@ -295,7 +299,10 @@ public final class ShardData implements Engine {
       Key key = change.getKey();
       byte[] value = change.getValue();
       byte[] old = gathered.put(key, value);
-      gatheredBytes += old == null ? Mdb.weight(key, value) : value.length - old.length;
+      gatheredBytes +=
+          old == null
+              ? OVERHEAD_BYTES + key.bytes().length + value.length
+              : value.length - old.length;
       if (itemsCached || !Kind.ITEM.has(key)) {
         mdb.refresh(key, value);
       }
@@ -336,7 +343,7 @@ public final class ShardData implements Engine {
 
   private byte[] load(Key key) {
     byte[] cached = mdb.get(key);
-    (cached == null ? mdb.misses : mdb.hits).increment();
+    mdb.count(cached != null, 1);
     return cached != null ? cached : miss(key);
   }
 

@@ -15,6 +15,7 @@ import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.mdb.Mdb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

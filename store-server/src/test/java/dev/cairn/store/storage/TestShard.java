@@ -19,6 +19,7 @@ import dev.cairn.store.command.Garbage;
 import dev.cairn.store.command.Reading;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.command.Step;
+import dev.cairn.store.mdb.Mdb;
 import dev.cairn.store.shard.KeptBookmarks;
 import dev.cairn.store.verb.Bookmarks;
 import java.nio.file.Files;

@@ -1,0 +1,86 @@
+package dev.cairn.store.mdb;
+
+import dev.cairn.store.engine.Key;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The read cache of all of a node's shards. An empty value says that a key is absent. Thread-safe:
+ * what changes its size holds its monitor, and all else only one index's lock, or none.
+ */
+public final class Mdb {
+  private static final int INDEX_BITS = 8;
+
+  /** How many keys have been found in it, and how many have not. */
+  public record Lookups(long hits, long misses) {}
+
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
+
+  /** Many, so that a write seldom meets a read, and one that grows holds up few. */
+  private final HotRing[] indexes =
+      Stream.generate(HotRing::new).limit(1 << INDEX_BITS).toArray(HotRing[]::new);
+
+  private final Eviction eviction;
+
+  public Mdb(long capacityBytes) {
+    this.eviction = new Eviction(capacityBytes, item -> index(item.tag).remove(item));
+  }
+
+  public Lookups lookups() {
+    return new Lookups(hits.sum(), misses.sum());
+  }
+
+  /** Counts lookups, which callers do a batch at a time. */
+  public void count(boolean found, int keys) {
+    (found ? hits : misses).add(keys);
+  }
+
+  public byte @Nullable [] get(Key key) {
+    int tag = tag(key);
+    return index(tag).get(tag, key.bytes());
+  }
+
+  public synchronized void fill(Key key, byte[] value) {
+    if (!replace(key, value) && eviction.admits((long) key.bytes().length + value.length)) {
+      CacheItem item = new CacheItem(tag(key), key.bytes(), value);
+      if (index(item.tag).add(item)) {
+        eviction.add(item);
+      }
+    }
+  }
+
+  /** Changes a key only if it is cached, so that writes do not push out what is read. */
+  public void refresh(Key key, byte[] value) {
+    int tag = tag(key);
+    if (!index(tag).overwrite(tag, key.bytes(), value)) {
+      replace(key, value);
+    }
+  }
+
+  public synchronized void evict(Predicate<Key> covered) {
+    eviction.removeIf(item -> covered.test(new Key(item.key())));
+  }
+
+  /** Says whether the key was cached. */
+  private synchronized boolean replace(Key key, byte[] value) {
+    int tag = tag(key);
+    CacheItem item = index(tag).item(tag, key.bytes());
+    if (item != null) {
+      int before = item.size();
+      index(tag).set(item, value);
+      eviction.resized(item, item.size() - before);
+    }
+    return item != null;
+  }
+
+  private HotRing index(int tag) {
+    return indexes[tag >>> (Integer.SIZE - INDEX_BITS)];
+  }
+
+  private static int tag(Key key) {
+    return (int) ((key.hashCode() * 0x9E37_79B9_7F4A_7C15L) >>> Integer.SIZE);
+  }
+}
