@@ -10,7 +10,7 @@ case $1 in
     options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39 -XX:MaxRAMPercentage=40'
     # A Raft round passes through so much code that, inlined in full, it keeps the compiler busy for
     # minutes, and is no faster.
-    options="$options -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
+    options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
     if [ -n "${CAIRN_MEMORY-}" ]; then
       if ! printf %s "$CAIRN_MEMORY" | grep -Eqx '[1-9][0-9]{3,6}[mM]|[1-9][0-9]{0,3}[gG]'; then
         echo "cairn: CAIRN_MEMORY is not a size like 1500m or 8g, of at least 1000m" >&2

@@ -20,7 +20,10 @@ final class Segment implements Closeable {
   private static final String SUFFIX = ".log";
 
   /** Syncing a file that has not grown costs half as much, so small writes grow it in strides. */
-  private static final byte[] STRIDE = new byte[128 << 10];
+  private static final int STRIDE_BYTES = 128 << 10;
+
+  /** Writing part of a block that is not in memory would read it first. */
+  private static final int BLOCK_BYTES = 4 << 10;
 
   final long start;
   private final Path path;
@@ -62,13 +65,18 @@ final class Segment implements Closeable {
     return bytes;
   }
 
+  /** How much to write at a position for so many bytes, the rest being zeros. */
+  int padded(long position, int size) {
+    boolean strides = position + size > limit() && size < STRIDE_BYTES / 4;
+    return size
+        + (strides ? STRIDE_BYTES : 0)
+        + Math.floorMod(start - position - size, BLOCK_BYTES);
+  }
+
   void write(long position, byte[] bytes) throws IOException {
     writer.seek(position - start);
     writer.write(bytes);
-    if (position + bytes.length > limit()) {
-      writer.write(STRIDE, 0, bytes.length < STRIDE.length / 4 ? STRIDE.length : 0);
-      length = writer.getFilePointer();
-    }
+    length = Math.max(length, position - start + bytes.length);
   }
 
   void sync() throws IOException {

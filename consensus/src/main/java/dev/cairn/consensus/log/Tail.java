@@ -1,8 +1,10 @@
 package dev.cairn.consensus.log;
 
+import static java.util.Objects.requireNonNull;
+
 import com.alipay.sofa.jraft.entity.LogEntry;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class Tail {
   private static final long MAX_BYTES = 1 << 20;
 
-  private final NavigableMap<Long, LogEntry> entries = new TreeMap<>();
+  /** More would only live long enough for the collector to copy them. */
+  private static final int MAX_ENTRIES = 256;
+
+  private final Map<Long, LogEntry> entries = new HashMap<>();
+  private long firstIndex;
   private long bytes;
 
   synchronized @Nullable LogEntry get(long index) {
@@ -21,10 +27,13 @@ final class Tail {
 
   /** Adds the log's new last entry, which stays whatever its size. */
   synchronized void add(LogEntry entry) {
+    if (entries.isEmpty()) {
+      firstIndex = entry.getId().getIndex();
+    }
     entries.put(entry.getId().getIndex(), entry);
     bytes += entry.estimatedSize();
-    while (bytes > MAX_BYTES && entries.size() > 1) {
-      bytes -= entries.pollFirstEntry().getValue().estimatedSize();
+    while (entries.size() > (bytes > MAX_BYTES ? 1 : MAX_ENTRIES)) {
+      bytes -= requireNonNull(entries.remove(firstIndex++)).estimatedSize();
     }
   }
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * be torn. The checksum also covers the frame's position, so what a reused file still holds is no
  * frame.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array.
 final class Tape implements Closeable {
   private static final String MARK = "SYNCED";
   private static final int HEADER_BYTES = 16;
@@ -101,12 +102,17 @@ final class Tape implements Closeable {
     for (Change change : changes) {
       size += Catalog.sizeOf(change);
     }
-    ByteBuffer frame = ByteBuffer.allocate(size).putInt(0).putInt(size).putLong(wantedFrom);
+    Segment newest = newest();
+    ByteBuffer frame =
+        ByteBuffer.allocate(newest.padded(end, size))
+            .limit(size)
+            .putInt(0)
+            .putInt(size)
+            .putLong(wantedFrom);
     for (Change change : changes) {
       Catalog.encode(change, frame);
     }
-    Segment newest = newest();
-    newest.write(end, frame.putInt(0, checksum(frame.array())).array());
+    newest.write(end, frame.putInt(0, checksum(frame)).array());
     newest.sync();
     reader.accept(frame.position(HEADER_BYTES), end);
     end += size;
@@ -151,13 +157,13 @@ final class Tape implements Closeable {
       return null;
     }
     ByteBuffer frame = ByteBuffer.wrap(segment.read(end, size));
-    return frame.getInt(0) == checksum(frame.array()) ? frame : null;
+    return frame.getInt(0) == checksum(frame) ? frame : null;
   }
 
-  private int checksum(byte[] frame) {
+  private int checksum(ByteBuffer frame) {
     CRC32C crc = new CRC32C();
     crc.update(ByteBuffer.allocate(2 * Long.BYTES).putLong(mark.salt).putLong(end).array());
-    crc.update(frame, Integer.BYTES, frame.length - Integer.BYTES);
+    crc.update(frame.array(), Integer.BYTES, frame.limit() - Integer.BYTES);
     return (int) crc.getValue();
   }
 

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The shapes of single values. */
 final class Scalars {
-  private static final Shape BOOLEAN = varint(v -> (Boolean) v ? 1 : 0, n -> n != 0);
-  private static final Shape INT = varint(v -> (Integer) v, Math::toIntExact);
-  private static final Shape LONG = varint(v -> (Long) v, n -> n);
-  private static final Shape SHORT = varint(v -> (Short) v, n -> (short) n);
-  private static final Shape BYTE = varint(v -> (Byte) v, n -> (byte) n);
-  private static final Shape CHAR = varint(v -> (Character) v, n -> (char) n);
+  private static final Shape BOOLEAN = new Varint(v -> (Boolean) v ? 1 : 0, n -> n != 0);
+  private static final Shape INT = new Varint(v -> (Integer) v, Math::toIntExact);
+  private static final Shape LONG = new Varint(v -> (Long) v, n -> n);
+  private static final Shape SHORT = new Varint(v -> (Short) v, n -> (short) n);
+  private static final Shape BYTE = new Varint(v -> (Byte) v, n -> (byte) n);
+  private static final Shape CHAR = new Varint(v -> (Character) v, n -> (char) n);
 
   private static final Shape FLOAT =
       new Shape() {
@@ -71,8 +71,8 @@ final class Scalars {
       case "char", "java.lang.Character" -> CHAR;
       case "float", "java.lang.Float" -> FLOAT;
       case "double", "java.lang.Double" -> DOUBLE;
-      case "byte[]" -> bytes(byte[].class::cast, bytes -> bytes);
-      case "long[]" -> bytes(value -> pack((long[]) value), Scalars::unpack);
+      case "byte[]" -> new Bytes(byte[].class::cast, bytes -> bytes);
+      case "long[]" -> new Bytes(value -> pack((long[]) value), Scalars::unpack);
       case "java.lang.String" -> text(text -> text);
       case "java.math.BigDecimal" -> text(BigDecimal::new);
       case "java.math.BigInteger" -> text(BigInteger::new);
@@ -91,7 +91,7 @@ final class Scalars {
     for (Object constant : type.getEnumConstants()) {
       constants.put(((Enum<?>) constant).name(), constant);
     }
-    return bytes(
+    return new Bytes(
         value -> ((Enum<?>) value).name().getBytes(UTF_8),
         bytes -> {
           String name = Utf8.decode(bytes);
@@ -116,34 +116,34 @@ final class Scalars {
   }
 
   private static Shape text(Function<String, Object> parse) {
-    return bytes(value -> Utf8.encode(value.toString()), bytes -> parse.apply(Utf8.decode(bytes)));
+    return new Bytes(
+        value -> Utf8.encode(value.toString()), bytes -> parse.apply(Utf8.decode(bytes)));
   }
 
-  private static Shape bytes(Function<Object, byte[]> encode, Function<byte[], Object> decode) {
-    return new Shape() {
-      @Override
-      public void write(Output out, int field, Object value) throws IOException {
-        out.writeByteArray(field, encode.apply(value), false);
-      }
+  /** A record, as the compiler takes only a record's fields for constants. */
+  private record Bytes(Function<Object, byte[]> encode, Function<byte[], Object> decode)
+      implements Shape {
+    @Override
+    public void write(Output out, int field, Object value) throws IOException {
+      out.writeByteArray(field, encode.apply(value), false);
+    }
 
-      @Override
-      public Object read(Decoder in) throws IOException {
-        return decode.apply(in.bytes());
-      }
-    };
+    @Override
+    public Object read(Decoder in) throws IOException {
+      return decode.apply(in.bytes());
+    }
   }
 
-  private static Shape varint(ToLongFunction<Object> encode, LongFunction<Object> decode) {
-    return new Shape() {
-      @Override
-      public void write(Output out, int field, Object value) throws IOException {
-        out.writeInt64(field, encode.applyAsLong(value), false);
-      }
+  private record Varint(ToLongFunction<Object> encode, LongFunction<Object> decode)
+      implements Shape {
+    @Override
+    public void write(Output out, int field, Object value) throws IOException {
+      out.writeInt64(field, encode.applyAsLong(value), false);
+    }
 
-      @Override
-      public Object read(Decoder in) throws IOException {
-        return decode.apply(in.varint());
-      }
-    };
+    @Override
+    public Object read(Decoder in) throws IOException {
+      return decode.apply(in.varint());
+    }
   }
 }

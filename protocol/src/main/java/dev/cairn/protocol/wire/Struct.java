@@ -2,6 +2,9 @@ package dev.cairn.protocol.wire;
 
 import io.protostuff.Output;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -22,11 +25,20 @@ final class Struct extends Nested {
       Object zero = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
       return new Member(field, tag, shape, zero, zero == null && !mayBeNull);
     }
+
+    void write(Output out, @Nullable Object content) throws IOException {
+      if (content != null && (absent == null || !absent.equals(content))) {
+        shape.write(out, tag, content);
+      }
+    }
   }
 
   private final Class<?> type;
   private final Constructor<?> constructor;
   private Member[] members = {};
+
+  /** Made when first needed. Every thread makes an equal one, so a race does no harm. */
+  private @Nullable MethodHandle writer;
 
   Struct(Class<?> type, Constructor<?> constructor) {
     this.type = type;
@@ -48,16 +60,35 @@ final class Struct extends Nested {
               + type.getName()
               + " would lose fields");
     }
+    MethodHandle handle = writer;
     try {
-      for (Member member : members) {
-        Object content = member.field.get(value);
-        if (content != null && !content.equals(member.absent)) {
-          member.shape.write(out, member.tag, content);
-        }
+      if (handle == null) {
+        writer = handle = composeWriter();
       }
-    } catch (IllegalAccessException e) {
+      handle.invokeExact(out, value);
+    } catch (IOException | RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /**
+   * The JVM compiles this as it would code written for the type, and not as a loop of reflection.
+   */
+  private MethodHandle composeWriter() throws ReflectiveOperationException {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodType signature = MethodType.methodType(void.class, Output.class, Object.class);
+    MethodHandle write = lookup.findVirtual(Member.class, "write", signature);
+    MethodHandle all = MethodHandles.empty(signature);
+    for (Member member : List.of(members).reversed()) {
+      MethodHandle get =
+          lookup.unreflectGetter(member.field).asType(MethodType.genericMethodType(1));
+      all =
+          MethodHandles.foldArguments(
+              all, MethodHandles.filterArguments(write.bindTo(member), 1, get));
+    }
+    return all;
   }
 
   @Override

@@ -3,7 +3,10 @@ package dev.cairn.store.command;
 import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.store.engine.Overlay;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,8 @@ public record Item(byte[] stored) {
       List.of(
           KeyType.STRING, KeyType.STRING, KeyType.HASH, KeyType.LIST, KeyType.SET, KeyType.ZSET);
 
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final byte STRING = 1;
   private static final byte HIDDEN = 2;
   private static final int HEADER_BYTES = 17;
@@ -173,7 +178,7 @@ public record Item(byte[] stored) {
   }
 
   private long longAt(int offset) {
-    return ByteBuffer.wrap(stored).getLong(offset);
+    return (long) LONGS.get(stored, offset);
   }
 
   private static ByteBuffer header(byte type, long version, long expiresAtMillis, int valueBytes) {

@@ -108,6 +108,14 @@ public final class Layout {
     return ByteBuffer.wrap(key.bytes()).getLong(Kind.PREFIX_BYTES);
   }
 
+  /** The kind, the generation's last byte and the slot of the key that lies within an array. */
+  public static int rank(byte[] bytes, int from, int before) {
+    return (bytes[from] << 24)
+        | (before - from < Kind.PREFIX_BYTES
+            ? 0
+            : ByteBuffer.wrap(bytes).getInt(from + 3) & 0xFF_FFFF);
+  }
+
   public static Key state(int shard) {
     return new Key(inShard(shard, STATE, 0).array());
   }

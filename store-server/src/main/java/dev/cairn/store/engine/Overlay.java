@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,7 +25,9 @@ public final class Overlay {
 
   private static final int STEP_BYTES = 1 << 10;
 
-  private final Map<Key, byte[]> changes = new HashMap<>();
+  /** In an order that every replica arrives at alike. */
+  private final Map<Key, byte[]> changes = new LinkedHashMap<>();
+
   private final Engine engine;
   private long writtenBytes;
   private long workBytes;

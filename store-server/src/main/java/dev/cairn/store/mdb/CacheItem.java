@@ -45,6 +45,11 @@ final class CacheItem {
     return Arrays.copyOfRange(held, keyBytes, held.length);
   }
 
+  int warm() {
+    byte[] held = bytes;
+    return held[0] + held[held.length / 2] + held[held.length - 1];
+  }
+
   boolean hasRoomFor(byte[] value) {
     return keyBytes + value.length == bytes.length;
   }

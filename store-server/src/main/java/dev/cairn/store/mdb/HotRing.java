@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class HotRing {
   private static final int FINDS_PER_MOVE = 32;
 
-  /** Only keys that were made to collide fill a ring, and those need not be cached. */
-  private static final int MAX_RING = 32;
-
   private final StampedLock lock = new StampedLock();
   private @Nullable CacheItem[] heads = new CacheItem[16];
   private int count;
@@ -40,6 +37,13 @@ final class HotRing {
       }
     }
     return value;
+  }
+
+  /** Reads the item that most likely has a tag, and gives a number of no meaning. */
+  int warm(int tag) {
+    CacheItem head = head(tag);
+    CacheItem next = head == null ? null : head.next;
+    return head == null || next == null ? 0 : (head.tag == tag ? head : next).warm();
   }
 
   /** Sets a key's value if it is here, and says false if it cannot, as the size differs. */
@@ -74,14 +78,15 @@ final class HotRing {
     }
   }
 
-  /** Adds an item whose key is not here, and says whether it could. */
-  boolean add(CacheItem item) {
+  /** Adds an item whose key is not here. */
+  void add(CacheItem item) {
     long stamp = lock.writeLock();
     try {
       if (count >= heads.length) {
         grow();
       }
-      return link(item);
+      link(item);
+      count++;
     } finally {
       lock.unlockWrite(stamp);
     }
@@ -156,38 +161,27 @@ final class HotRing {
     return item.precedes(next) ? order < 0 && nextOrder > 0 : order < 0 || nextOrder > 0;
   }
 
-  private boolean link(CacheItem item) {
-    CacheItem head = head(item.tag);
-    if (head == null) {
+  private void link(CacheItem item) {
+    CacheItem before = head(item.tag);
+    if (before == null) {
       item.next = item;
       heads[bucket(item.tag)] = item;
-      count++;
-      return true;
+      return;
     }
-    CacheItem before = head;
-    int size = 0;
-    CacheItem at = head;
-    do {
-      CacheItem next = requireNonNull(at.next);
-      if (liesBetween(at, at.precedes(item) ? -1 : 1, next, next.precedes(item) ? -1 : 1)) {
-        before = at;
-      }
-      at = next;
-      size++;
-    } while (at != head);
-    if (size < MAX_RING) {
-      item.next = before.next;
-      before.next = item;
-      count++;
+    CacheItem next = requireNonNull(before.next);
+    while (!liesBetween(
+        before, before.precedes(item) ? -1 : 1, next, next.precedes(item) ? -1 : 1)) {
+      before = next;
+      next = requireNonNull(before.next);
     }
-    return size < MAX_RING;
+    item.next = next;
+    before.next = item;
   }
 
   /** Each ring becomes two, and its head stays the head of one. */
   private void grow() {
     @Nullable CacheItem[] old = heads;
     heads = new CacheItem[2 * old.length];
-    count = 0;
     for (CacheItem head : old) {
       for (CacheItem at = head; at != null; ) {
         CacheItem next = at.next;

@@ -1,6 +1,7 @@
 package dev.cairn.store.mdb;
 
 import dev.cairn.store.engine.Key;
+import java.util.Collection;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,22 +40,35 @@ public final class Mdb {
   }
 
   public byte @Nullable [] get(Key key) {
-    int tag = tag(key);
+    int tag = key.hashCode();
     return index(tag).get(tag, key.bytes());
+  }
+
+  /**
+   * Has the processor fetch what some keys' lookups will read. In a loop that does nothing else it
+   * waits for many at once, where lookups would each wait in turn, for most of their time.
+   */
+  public void warm(Collection<Key> keys) {
+    int sum = 0;
+    for (Key key : keys) {
+      sum += index(key.hashCode()).warm(key.hashCode());
+    }
+    if (sum == Integer.MIN_VALUE) {
+      count(true, 0); // The compiler would drop reads of which nothing comes.
+    }
   }
 
   public synchronized void fill(Key key, byte[] value) {
     if (!replace(key, value) && eviction.admits((long) key.bytes().length + value.length)) {
-      CacheItem item = new CacheItem(tag(key), key.bytes(), value);
-      if (index(item.tag).add(item)) {
-        eviction.add(item);
-      }
+      CacheItem item = new CacheItem(key.hashCode(), key.bytes(), value);
+      index(item.tag).add(item);
+      eviction.add(item);
     }
   }
 
   /** Changes a key only if it is cached, so that writes do not push out what is read. */
   public void refresh(Key key, byte[] value) {
-    int tag = tag(key);
+    int tag = key.hashCode();
     if (!index(tag).overwrite(tag, key.bytes(), value)) {
       replace(key, value);
     }
@@ -66,7 +80,7 @@ public final class Mdb {
 
   /** Says whether the key was cached. */
   private synchronized boolean replace(Key key, byte[] value) {
-    int tag = tag(key);
+    int tag = key.hashCode();
     CacheItem item = index(tag).item(tag, key.bytes());
     if (item != null) {
       int before = item.size();
@@ -78,9 +92,5 @@ public final class Mdb {
 
   private HotRing index(int tag) {
     return indexes[tag >>> (Integer.SIZE - INDEX_BITS)];
-  }
-
-  private static int tag(Key key) {
-    return (int) ((key.hashCode() * 0x9E37_79B9_7F4A_7C15L) >>> Integer.SIZE);
   }
 }

@@ -27,6 +27,7 @@ import org.rocksdb.Options;
 import org.rocksdb.Range;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
@@ -80,17 +81,18 @@ public final class Ldb implements AutoCloseable {
 
   /** Deletes spans and then writes values, atomically. An empty value is a deletion. */
   void write(List<Span> cleared, Collection<Map.Entry<Key, byte[]>> values) {
+    write(cleared, new Gathered(), values);
+  }
+
+  void write(List<Span> cleared, Gathered gathered, Collection<Map.Entry<Key, byte[]>> more) {
     run(db -> {
       try (WriteBatch batch = new WriteBatch()) {
         for (Span span : cleared) {
           batch.deleteRange(span.from().bytes(), span.before().bytes());
         }
-        for (Map.Entry<Key, byte[]> entry : values) {
-          if (entry.getValue().length == 0) {
-            batch.delete(entry.getKey().bytes());
-          } else {
-            batch.put(entry.getKey().bytes(), entry.getValue());
-          }
+        gathered.forEachSorted((key, value) -> add(batch, key, value));
+        for (Map.Entry<Key, byte[]> entry : more) {
+          add(batch, entry.getKey().bytes(), entry.getValue());
         }
         db.write(unlogged, batch);
       }
@@ -160,6 +162,14 @@ public final class Ldb implements AutoCloseable {
     unlogged.close();
     filter.close();
     blocks.close();
+  }
+
+  private static void add(WriteBatch batch, byte[] key, byte[] value) throws RocksDBException {
+    if (value.length == 0) {
+      batch.delete(key);
+    } else {
+      batch.put(key, value);
+    }
   }
 
   private void run(Rocks.Action action) {

@@ -18,7 +18,7 @@ import dev.cairn.store.engine.Span;
 import dev.cairn.store.feed.FeedTail;
 import dev.cairn.store.mdb.Mdb;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,9 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ShardData implements Engine {
 
-  /** What a gathered write costs in objects and tables, beyond its bytes. */
-  private static final int OVERHEAD_BYTES = 96;
-
   /** The state, with the changes that have yet to reach the other layers. */
   private record Published(ShardState state, Map<Key, byte[]> changes) {}
 
@@ -69,9 +66,9 @@ public final class ShardData implements Engine {
   private volatile Published published;
   private volatile boolean deleted;
   private ShardState written;
-  private Map<Key, byte[]> gathered = new HashMap<>();
-  private Map<Key, byte[]> leaving = Map.of();
-  private long gatheredBytes;
+  private Gathered gathered = new Gathered();
+  private Gathered leaving = new Gathered();
+  private int drains;
   private boolean drainRequested;
   private int replacements;
 
@@ -119,16 +116,14 @@ public final class ShardData implements Engine {
   public byte[] peek(Key key) {
     byte[] value;
     synchronized (this) {
-      value = gathered.getOrDefault(key, leaving.get(key));
+      value = pending(key);
     }
     return value != null ? value : requireNonNullElse(ldb.get(key), Overlay.ABSENT);
   }
 
-  /**
-   * The keys' values if memory holds them all, or else null. The loop does nothing more, so that
-   * the processor can wait for several keys' memory at once.
-   */
+  /** The keys' values if memory holds them all, or else null. */
   public byte @Nullable [][] cached(Key[] keys) {
+    mdb.warm(Arrays.asList(keys));
     byte[][] values = new byte[keys.length][];
     for (int i = 0; i < keys.length; i++) {
       byte[] changed = published.changes.get(keys[i]);
@@ -281,8 +276,8 @@ public final class ShardData implements Engine {
     synchronized (writing) {
       synchronized (this) {
         replacements++;
-        gathered = new HashMap<>();
-        gatheredBytes = 0;
+        drains++;
+        gathered.clear();
         ShardInfo shard = state().info();
         mdb.evict(key -> Layout.belongsTo(shard, key));
         written = replacement.get();
@@ -295,29 +290,29 @@ public final class ShardData implements Engine {
   /** Gives the size of the gathered writes. */
   private synchronized long publish(ShardState state, Map<Key, byte[]> changes) {
     published = new Published(state, changes);
+    gathered.warm(changes.keySet());
+    if (itemsCached) {
+      mdb.warm(changes.keySet());
+    }
     for (Map.Entry<Key, byte[]> change : changes.entrySet()) {
       Key key = change.getKey();
       byte[] value = change.getValue();
-      byte[] old = gathered.put(key, value);
-      gatheredBytes +=
-          old == null
-              ? OVERHEAD_BYTES + key.bytes().length + value.length
-              : value.length - old.length;
+      gathered.put(key, value);
       if (itemsCached || !Kind.ITEM.has(key)) {
         mdb.refresh(key, value);
       }
     }
     published = new Published(state, Map.of());
-    if (gatheredBytes >= gatherBytes.getAsLong() && !drainRequested) {
+    if (gathered.bytes() >= gatherBytes.getAsLong() && !drainRequested) {
       drainRequested = true;
       background.execute(this::drain);
     }
-    return gatheredBytes;
+    return gathered.bytes();
   }
 
   private void drain() {
     synchronized (writing) {
-      Map<Key, byte[]> changes;
+      Gathered changes;
       ShardState state;
       synchronized (this) {
         drainRequested = false;
@@ -326,17 +321,14 @@ public final class ShardData implements Engine {
           return;
         }
         changes = gathered;
+        gathered = leaving;
         leaving = changes;
-        gathered = new HashMap<>();
-        gatheredBytes = 0;
+        drains++;
       }
-      List<Map.Entry<Key, byte[]>> sorted = new ArrayList<>(changes.entrySet());
-      sorted.add(stateEntry(state));
-      sorted.sort(Map.Entry.comparingByKey());
-      ldb.write(List.of(), sorted);
+      ldb.write(List.of(), changes, List.of(stateEntry(state)));
       synchronized (this) {
         written = state;
-        leaving = Map.of();
+        leaving.clear();
       }
     }
   }
@@ -347,23 +339,22 @@ public final class ShardData implements Engine {
     return cached != null ? cached : miss(key);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A new map is the sign that writes have moved on.
   private byte[] miss(Key key) {
     while (true) {
-      Map<Key, byte[]> gatheredBefore;
+      int drainsBefore;
       int replacementsBefore;
       byte[] value;
       synchronized (this) {
-        gatheredBefore = gathered;
+        drainsBefore = drains;
         replacementsBefore = replacements;
-        value = gathered.getOrDefault(key, leaving.get(key));
+        value = pending(key);
       }
       if (value == null) {
         value = requireNonNullElse(ldb.get(key), Overlay.ABSENT);
       }
       synchronized (this) {
-        if (gathered == gatheredBefore && !deleted && Layout.belongsTo(state().info(), key)) {
-          mdb.fill(key, gathered.getOrDefault(key, value));
+        if (drains == drainsBefore && !deleted && Layout.belongsTo(state().info(), key)) {
+          mdb.fill(key, requireNonNullElse(gathered.get(key), value));
           itemsCached |= Kind.ITEM.has(key);
         }
         if (replacements == replacementsBefore) {
@@ -371,6 +362,11 @@ public final class ShardData implements Engine {
         }
       }
     }
+  }
+
+  private byte @Nullable [] pending(Key key) {
+    byte[] value = gathered.get(key);
+    return value != null ? value : leaving.get(key);
   }
 
   private static Map.Entry<Key, byte[]> stateEntry(ShardState state) {
