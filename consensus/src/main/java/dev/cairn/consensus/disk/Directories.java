@@ -3,7 +3,7 @@ package dev.cairn.consensus.disk;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -15,7 +15,8 @@ public final class Directories {
 
   /** Makes a file's content, or a directory's list of names, durable. */
   public static void sync(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
+    // Unlike a FileChannel, it is not closed by an interrupt.
+    try (var channel = AsynchronousFileChannel.open(path)) {
       channel.force(true);
     }
   }

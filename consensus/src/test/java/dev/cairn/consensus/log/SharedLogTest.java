@@ -31,6 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedLogTest {
+  private static final int SEGMENT_BYTES = 2_000;
+
   @TempDir Path directory;
 
   private SharedLog log;
@@ -39,7 +41,7 @@ class SharedLogTest {
   @BeforeEach
   void create() {
 
-    log = new SharedLog(directory, true, _ -> {});
+    log = new SharedLog(directory, true, _ -> {}, SEGMENT_BYTES);
   }
 
   @AfterEach
@@ -56,11 +58,11 @@ class SharedLogTest {
     LogStorage storage = entries(2);
     NavigableMap<Long, LogEntry> model = new TreeMap<>();
     long first = 1;
-    for (int step = 1; step <= 150; step++) {
+    for (int step = 1; step <= 400; step++) {
       long next = first + model.size();
       switch (random.nextInt(10)) {
         case 0 -> {
-          first += random.nextInt(model.size() + 3);
+          first += random.nextInt(10) == 0 ? 1L << 40 : random.nextInt(model.size() + 3);
           model.headMap(first).clear();
           storage.truncatePrefix(first);
         }
@@ -128,22 +130,63 @@ class SharedLogTest {
     assertThat(log.votes(2).getTerm()).isZero();
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void refusesALogThatLostSyncedEntries(boolean truncated) throws IOException {
-    LogStorage storage = entries(1);
-    LongStream.rangeClosed(1, 50).forEach(index -> storage.appendEntry(entry(index, 1, false)));
-    log.close();
-    try (Stream<Path> files = Files.list(directory)) {
-      Path wal = files.filter(file -> file.toString().endsWith(".log")).findAny().orElseThrow();
-      byte[] bytes = Files.readAllBytes(wal);
-      bytes[1_000] ^= 1;
-      Files.write(wal, truncated ? Arrays.copyOf(bytes, 1_000) : bytes);
+  @Test
+  void anIdleGroupHoldsNoOldFilesAndAnEndedOneGivesItsSpaceBack() throws IOException {
+    entries(1).appendEntry(entry(1, 99, true));
+    LogStorage busy = entries(2);
+    for (long index = 1; index <= 600; index++) {
+      busy.appendEntry(entry(index, 1, false));
+      busy.truncatePrefix(Math.min(index, 300) - 5);
+      if (index == 300) {
+        assertThat(segments()).hasSizeLessThan(6);
+      }
     }
-    assertThatThrownBy(this::reopen)
-        .isInstanceOf(DiskException.class)
-        .hasMessageContaining("damaged");
-    assertThatThrownBy(this::reopen).as("the next start").isInstanceOf(DiskException.class);
+    assertThat(segments()).hasSizeGreaterThan(15);
+    new Tenancy(log, 2).end();
+    log.compact();
+    assertThat(segments()).hasSizeLessThan(6);
+    reopen();
+    assertThat(entries(1).getEntry(1).getId().getTerm()).isEqualTo(99);
+  }
+
+  @Test
+  void groupsThatWriteTogetherShareOneSync() {
+    LogStorage inner = entries(1);
+    LogStorage outer = log.entries(2, () -> inner.appendEntry(entry(1, 5, false)));
+    assertThat(outer.appendEntry(entry(1, 6, false))).isTrue();
+    assertThat(LongStream.of(log.syncs().counts()).sum()).isEqualTo(1);
+    reopen();
+    assertThat(Stream.of(1, 2))
+        .map(group -> entries(group).getEntry(1).getId().getTerm())
+        .containsExactly(5L, 6L);
+  }
+
+  @Test
+  void aTornLastWriteIsDroppedAndWrittenOver() throws IOException {
+    entries(1).appendEntry(entry(1, 1, false));
+    byte[] mark = Files.readAllBytes(directory.resolve("SYNCED"));
+    entries(1).appendEntry(entry(2, 1, false));
+    log.close();
+    Files.write(directory.resolve("SYNCED"), mark);
+    byte[] bytes = Files.readAllBytes(segments().getFirst());
+    bytes[(int) ByteBuffer.wrap(mark).getLong() + 50] ^= 1;
+    Files.write(segments().getFirst(), bytes);
+    reopen();
+    assertThat(entries(1).getLastLogIndex()).isEqualTo(1);
+    entries(1).appendEntry(entry(2, 7, false));
+    reopen();
+    assertThat(entries(1).getEntry(2).getId().getTerm()).isEqualTo(7);
+  }
+
+  @Test
+  void anInterruptedThreadHarmsNoOther() {
+    Thread.currentThread().interrupt();
+    for (int term = 1; term <= 100; term++) {
+      assertThat(log.votes(1).setTerm(term)).isTrue();
+    }
+    assertThat(Thread.interrupted()).isTrue();
+    reopen();
+    assertThat(log.votes(1).getTerm()).isEqualTo(100);
   }
 
   /** Whatever is done to any one file, the log opens whole or not at all. */
@@ -167,16 +210,21 @@ class SharedLogTest {
           files.add(Files.copy(original, copy.resolve(original.getFileName())));
         }
       }
-      files.removeIf(file ->
-          file.toFile().length() == 0 || file.getFileName().toString().matches("LOG.*|OPTIONS.*"));
+
       Path victim = files.get(random.nextInt(files.size()));
       byte[] bytes = Files.readAllBytes(victim);
-      int at = random.nextInt(bytes.length);
+      int at = random.nextInt(Math.min(bytes.length, SEGMENT_BYTES));
       bytes[at] ^= 1;
       Files.write(victim, random.nextBoolean() ? bytes : Arrays.copyOf(bytes, at));
+      if (trial % 6 == 0) {
+        Files.delete(victim);
+      }
       try {
         log = new SharedLog(copy, false, _ -> {});
       } catch (DiskException e) {
+        assertThatThrownBy(() -> new SharedLog(copy, false, _ -> {}))
+            .as("the next start")
+            .isInstanceOf(DiskException.class);
         refused++;
         continue;
       }
@@ -192,9 +240,15 @@ class SharedLogTest {
     assertThat(refused).isGreaterThan(60);
   }
 
+  private List<Path> segments() throws IOException {
+    try (Stream<Path> files = Files.list(directory)) {
+      return files.filter(file -> file.toString().endsWith(".log")).sorted().toList();
+    }
+  }
+
   private void reopen() {
     log.close();
-    log = new SharedLog(directory, false, _ -> {});
+    log = new SharedLog(directory, false, _ -> {}, SEGMENT_BYTES);
   }
 
   private LogStorage entries(int group) {
