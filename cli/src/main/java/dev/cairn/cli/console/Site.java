@@ -3,8 +3,6 @@ package dev.cairn.cli.console;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.cairn.cli.admin.HotCommand;
 import dev.cairn.cli.admin.NamespaceText;
 import dev.cairn.cli.admin.StatusCommand;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,12 @@ final class Site implements AutoCloseable {
 
   /** However many look, the cluster is asked at most this often. */
   private static final Duration FRESH = Duration.ofMillis(500);
+
+  private record Made(Page page, long atNanos) {
+    boolean isFresh() {
+      return System.nanoTime() - atNanos < FRESH.toNanos();
+    }
+  }
 
   private static final Map<String, String> FILES =
       Map.of(
@@ -67,8 +72,7 @@ final class Site implements AutoCloseable {
           "/api/hot", () -> HotCommand.json(admin().hotKeys()),
           "/api/namespaces", () -> NamespaceText.of(admin()).json(),
           "/api/links", () -> LinkText.json(LinkText.ofAll(admin())));
-  private final LoadingCache<String, Page> recent =
-      Caffeine.newBuilder().expireAfterWrite(FRESH).build(this::report);
+  private final Map<String, Made> recent = new ConcurrentHashMap<>();
   private final Vitals node;
   private final Supplier<Metrics> newMetrics;
   private final Supplier<Cairn> connect;
@@ -94,7 +98,11 @@ final class Site implements AutoCloseable {
     if (path.equals("/metrics")) {
       return Page.ok(Metrics.CONTENT_TYPE, metrics().scrape());
     } else if (reports.containsKey(path)) {
-      return recent.get(path);
+      return recent.compute(
+              path,
+              (_, old) ->
+                  old != null && old.isFresh() ? old : new Made(report(path), System.nanoTime()))
+          .page;
     } else if (!FILES.containsKey(name)) {
       return Page.text(HttpResponseStatus.NOT_FOUND, "there is no such page");
     }

@@ -24,11 +24,17 @@ record Elector(NodeImpl node, LogStorage entries, Tenancy log) {
       return node.handleRequestVoteRequest(request);
     }
     Message answer = node.handlePreVoteRequest(request);
-    return answer instanceof RequestVoteResponse response
-            && request.getTerm() >= response.getTerm()
-            && isUnknownButAhead(request.getServerId(), theirs)
-        ? response.toBuilder().setGranted(true).build()
-        : answer;
+    if (!(answer instanceof RequestVoteResponse response)) {
+      return answer;
+    }
+    // JRaft has a leader grant one if any follower was slow of late, such as the very one that
+    // asks.
+    boolean granted =
+        !node.isLeader()
+            && (response.getGranted()
+                || (request.getTerm() >= response.getTerm()
+                    && isUnknownButAhead(request.getServerId(), theirs)));
+    return response.toBuilder().setGranted(granted).build();
   }
 
   /**
@@ -49,7 +55,7 @@ record Elector(NodeImpl node, LogStorage entries, Tenancy log) {
    * blank, or missed a change of voters, would so keep out those that can bring it up to date.
    */
   private boolean isUnknownButAhead(String candidate, LogId theirs) {
-    if (node.isLeader() || node.getCurrentConf().contains(PeerId.parsePeer(candidate))) {
+    if (node.getCurrentConf().contains(PeerId.parsePeer(candidate))) {
       return false;
     }
     long lastIndex = entries.getLastLogIndex();

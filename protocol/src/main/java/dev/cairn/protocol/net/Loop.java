@@ -105,6 +105,7 @@ public final class Loop extends SingleThreadIoEventLoop {
     }
     errands.forEach(threads::execute);
     errands.clear();
+    addTask(() -> {}); // Or it would first wait for I/O.
     super.run();
   }
 

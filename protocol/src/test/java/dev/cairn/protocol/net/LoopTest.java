@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(30)
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LoopTest {
   @AutoClose private final Network network = new Network("loop", 1);
   private final Loop loop = network.loop();
@@ -90,5 +90,15 @@ class LoopTest {
     network.close();
     stuck.complete(true);
     assertThat(errand.join()).isTrue();
+  }
+
+  @Test
+  void closesWhenItIsIdle() {
+    for (int i = 0; i < 20; i++) {
+      Network idle = new Network("idle", 1);
+      idle.loop().submit(() -> {}).syncUninterruptibly();
+      idle.close();
+      assertThat(idle.loop().isTerminated()).isTrue();
+    }
   }
 }

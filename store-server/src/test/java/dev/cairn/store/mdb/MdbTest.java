@@ -61,7 +61,7 @@ class MdbTest {
   @Test
   void aScanPushesOutNothingThatIsInUseAndWhatKeepsComingBackGetsIn() {
     Mdb cache = new Mdb(1_000 * ITEM_BYTES);
-    IntStream.range(0, 800).forEach(number -> read(cache, number));
+    IntStream.range(0, 2 * 800).forEach(number -> read(cache, number / 2));
     IntStream.range(10_000, 60_000).forEach(number -> read(cache, number));
     assertThat(IntStream.range(0, 800)).allMatch(number -> read(cache, number));
     for (int round = 0; round < 30; round++) {
