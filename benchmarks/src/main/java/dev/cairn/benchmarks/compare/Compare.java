@@ -50,6 +50,9 @@ public final class Compare implements Callable<Integer> {
   @Option(names = "--json", paramLabel = "FILE", description = "Write the medians here too.")
   private @Nullable Path json;
 
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the ratios here, as SVG.")
+  private @Nullable Path chart;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -145,6 +148,9 @@ public final class Compare implements Callable<Integer> {
   }
 
   private void save(Standings standings) throws IOException {
+    if (chart != null) {
+      Files.writeString(chart, Chart.of(standings.leads()));
+    }
     if (json != null) {
       Files.writeString(
           json,

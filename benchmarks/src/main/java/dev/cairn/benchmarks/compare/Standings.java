@@ -65,15 +65,38 @@ final class Standings {
     return Figures.whole(rates.getMin()) + "-" + Figures.whole(rates.getMax());
   }
 
-  /** Where calls come one at a time, what matters is how long each takes. */
+  /** How many times as fast as the best peer Cairn is, by workload. */
+  Map<String, Double> leads() {
+    Map<String, Double> leads = new LinkedHashMap<>();
+    runs.forEach((workload, bySystem) ->
+        bySystem.forEach((system, rounds) -> {
+          if (!system.equals(CAIRN) && bySystem.containsKey(CAIRN)) {
+            leads.merge(workload, lead(median(bySystem.get(CAIRN)), median(rounds)), Math::min);
+          }
+        }));
+    return leads;
+  }
+
   private static String ratio(Score cairn, Score peer) {
-    boolean concurrent =
-        Arrays.stream(Workload.values())
-            .anyMatch(known -> known.toString().equals(peer.workload()) && known.inFlight() > 1);
-    return concurrent
-        ? String.format(Locale.ROOT, "%.2fx the ops/s", cairn.opsPerSecond() / peer.opsPerSecond())
-        : String.format(
-            Locale.ROOT, "%.2fx the p50", (double) cairn.p50Micros() / peer.p50Micros());
+    return isConcurrent(peer)
+        ? String.format(
+            Locale.ROOT,
+            "%.2fx the ops/s, %.2fx the p99",
+            lead(cairn, peer),
+            (double) cairn.p99Micros() / (double) peer.p99Micros())
+        : String.format(Locale.ROOT, "%.2fx the p50", 1 / lead(cairn, peer));
+  }
+
+  /** Where calls come one at a time, what matters is how long each takes. */
+  private static double lead(Score cairn, Score peer) {
+    return isConcurrent(peer)
+        ? cairn.opsPerSecond() / peer.opsPerSecond()
+        : (double) peer.p50Micros() / (double) cairn.p50Micros();
+  }
+
+  private static boolean isConcurrent(Score score) {
+    return Arrays.stream(Workload.values())
+        .anyMatch(known -> known.toString().equals(score.workload()) && known.inFlight() > 1);
   }
 
   private static Score median(List<Score> rounds) {

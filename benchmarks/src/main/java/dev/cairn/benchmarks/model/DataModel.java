@@ -12,7 +12,6 @@ import dev.cairn.cli.bench.Store;
 import dev.cairn.cli.bench.Workload;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.terminal.Terminal;
-import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.NamespaceOptions;
 import dev.cairn.protocol.access.Users;
@@ -69,24 +68,21 @@ public final class DataModel implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     for (Part part : parts) {
-      Path directory = workspace.create(Text.word(part));
-      try (LocalCluster cluster =
-          LocalCluster.in(directory).nodes(part == Part.CACHE ? 1 : 3).build()) {
-        cluster.startAll();
-        cluster.awaitBalanced(Duration.ofMinutes(1));
-        terminal.println(
-            switch (part) {
-              case CACHE -> compareCache(cluster, directory);
-              case RANGE -> Trials.ranges(cluster.addresses());
-              case WATCH -> Trials.watch(cluster.addresses());
-              case COUNTER -> compareCounter(cluster);
-              case HEAT -> timeFlagging(cluster);
-              case TLS -> compareTls(cluster, directory.resolve("secured"));
-              case LIMIT -> Trials.limits(cluster.addresses());
-            });
-        terminal.flush();
-      }
-      workspace.delete(directory);
+      workspace.with(
+          part,
+          nodes -> nodes.nodes(part == Part.CACHE ? 1 : 3),
+          (cluster, directory) ->
+              terminal.println(
+                  switch (part) {
+                    case CACHE -> compareCache(cluster, directory);
+                    case RANGE -> Trials.ranges(cluster.addresses());
+                    case WATCH -> Trials.watch(cluster.addresses());
+                    case COUNTER -> compareCounter(cluster);
+                    case HEAT -> timeFlagging(cluster);
+                    case TLS -> compareTls(cluster, directory.resolve("secured"));
+                    case LIMIT -> Trials.limits(cluster.addresses());
+                  }));
+      terminal.flush();
     }
     return 0;
   }

@@ -29,7 +29,7 @@ public final class Daemons implements AutoCloseable {
   }
 
   /** A Valkey and its two replicas, each of which syncs every write. */
-  Address valkeyWithReplicas() throws IOException, InterruptedException {
+  public Address valkeyWithReplicas() throws IOException, InterruptedException {
     String[] durable = {
       "--save",
       "",
@@ -54,7 +54,7 @@ public final class Daemons implements AutoCloseable {
   }
 
   /** One Kvrocks that syncs every write. */
-  Address kvrocks() throws IOException, InterruptedException {
+  public Address kvrocks() throws IOException, InterruptedException {
     return start("kvrocks", "--rocksdb.write_options.sync", "yes");
   }
 
@@ -63,7 +63,7 @@ public final class Daemons implements AutoCloseable {
     processes.forEach(process -> process.destroyForcibly().onExit().join());
   }
 
-  static Jedis connect(Address address) {
+  public static Jedis connect(Address address) {
     return new Jedis(address.host(), address.port(), 60_000);
   }
 

@@ -8,11 +8,9 @@ import dev.cairn.cli.bench.Store;
 import dev.cairn.cli.bench.Workload;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.cli.terminal.Terminal;
-import dev.cairn.cli.terminal.Text;
 import dev.cairn.protocol.net.Address;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -77,36 +75,39 @@ public final class RedisProtocol implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     for (Part part : parts) {
-      Path directory = workspace.create(Text.word(part));
-      try (LocalCluster cluster = describe(part, LocalCluster.in(directory)).build();
-          Daemons peers = new Daemons(directory)) {
-        cluster.startAll();
-        cluster.awaitHealthy();
-        switch (part) {
-          case ONE ->
-              compare(
-                  cluster.resp(0),
-                  "Kvrocks",
-                  peers.kvrocks(),
-                  List.of(
-                      new Load(SET, 4, 64),
-                      new Load(GET, 4, 64),
-                      new Load(SET, 50, 1),
-                      new Load(GET, 50, 1)));
-          case TYPES ->
-              compare(
-                  cluster.resp(0),
-                  "Kvrocks",
-                  peers.kvrocks(),
-                  OF_TYPES.stream().map(command -> new Load(command, 50, 16)).toList());
-          case THREE -> compareReplicated(cluster, peers.valkeyWithReplicas());
-          case CONNECTIONS -> say(Extremes.connections(cluster));
-          case LARGE -> Extremes.collections(cluster).forEach(this::say);
-        }
-      }
-      workspace.delete(directory);
+      workspace.with(
+          part,
+          nodes -> describe(part, nodes),
+          (cluster, directory) -> measure(part, cluster, directory));
     }
     return 0;
+  }
+
+  private void measure(Part part, LocalCluster cluster, Path directory)
+      throws IOException, InterruptedException {
+    try (Daemons peers = new Daemons(directory)) {
+      switch (part) {
+        case ONE ->
+            compare(
+                cluster.resp(0),
+                "Kvrocks",
+                peers.kvrocks(),
+                List.of(
+                    new Load(SET, 4, 64),
+                    new Load(GET, 4, 64),
+                    new Load(SET, 50, 1),
+                    new Load(GET, 50, 1)));
+        case TYPES ->
+            compare(
+                cluster.resp(0),
+                "Kvrocks",
+                peers.kvrocks(),
+                OF_TYPES.stream().map(command -> new Load(command, 50, 16)).toList());
+        case THREE -> compareReplicated(cluster, peers.valkeyWithReplicas());
+        case CONNECTIONS -> say(Extremes.connections(cluster));
+        case LARGE -> Extremes.collections(cluster).forEach(this::say);
+      }
+    }
   }
 
   private static LocalCluster.Builder describe(Part part, LocalCluster.Builder cluster) {
@@ -120,7 +121,7 @@ public final class RedisProtocol implements Callable<Integer> {
   }
 
   private void compareReplicated(LocalCluster cluster, Address valkey) throws InterruptedException {
-    cluster.awaitBalanced(Duration.ofMinutes(1));
+
     compare(
         cluster.resp(0),
         "Valkey",

@@ -9,12 +9,15 @@ import dev.cairn.protocol.key.Slots;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 
-/** Cairn with its default settings. */
+/** Cairn with its default settings, unless the plan sizes its cache. */
 public final class CairnCluster implements Contender {
   private final LocalCluster cluster;
 
-  CairnCluster(Path directory) {
-    this.cluster = LocalCluster.in(directory).nodes(NODES).build();
+  CairnCluster(Path directory, Plan plan) {
+    LocalCluster.Builder nodes = LocalCluster.in(directory).nodes(NODES);
+    this.cluster =
+        (plan.cacheBytes == null ? nodes : nodes.serverFlags("--cache-size", plan.cacheBytes + "b"))
+            .build();
   }
 
   public static void main(String[] args) {

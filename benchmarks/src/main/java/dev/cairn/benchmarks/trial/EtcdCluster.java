@@ -23,7 +23,7 @@ public final class EtcdCluster extends Peer {
   }
 
   public static void main(String[] args) {
-    Trial.run(EtcdCluster::new, args);
+    Trial.run((directory, _) -> new EtcdCluster(directory), args);
   }
 
   @Override

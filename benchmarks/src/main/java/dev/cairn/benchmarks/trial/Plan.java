@@ -4,10 +4,12 @@ import dev.cairn.cli.bench.Dataset;
 import dev.cairn.cli.bench.DatasetOptions;
 import dev.cairn.cli.bench.Workload;
 import dev.cairn.cli.options.Spelling;
+import dev.cairn.cli.options.Units;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -38,6 +40,13 @@ public final class Plan {
 
   @Option(names = "--kills", paramLabel = "N", description = "Leaders for failover. Default: 5.")
   int kills = 5;
+
+  @Option(
+      names = "--cache-size",
+      paramLabel = "SIZE",
+      converter = Units.Size.class,
+      description = "Of each Cairn node, in place of the default.")
+  @Nullable Long cacheBytes;
 
   @Mixin private DatasetOptions data;
 

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.HdrHistogram.Histogram;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,17 +33,17 @@ public final class Trial implements Callable<Integer> {
 
   @Mixin private Plan plan;
 
-  private final Function<Path, Contender> clusters;
+  private final BiFunction<Path, Plan, Contender> clusters;
   private final Terminal terminal;
   private final List<Score> scores = new ArrayList<>();
 
-  private Trial(Function<Path, Contender> clusters, Terminal terminal) {
+  private Trial(BiFunction<Path, Plan, Contender> clusters, Terminal terminal) {
     this.clusters = clusters;
     this.terminal = terminal;
   }
 
   /** The main method of a system, given how to lay out a cluster of it in a directory. */
-  public static void run(Function<Path, Contender> clusters, String[] args) {
+  public static void run(BiFunction<Path, Plan, Contender> clusters, String[] args) {
     Program.run(terminal -> new Trial(clusters, terminal), args);
   }
 
@@ -61,7 +61,7 @@ public final class Trial implements Callable<Integer> {
 
   /** A round holds every workload, so that a slow spell of the machine spoils one run of each. */
   private void runWorkloads() throws IOException, InterruptedException {
-    try (Contender cluster = clusters.apply(directory.resolve("workloads"));
+    try (Contender cluster = clusters.apply(directory.resolve("workloads"), plan);
         Store store = startAndConnect(cluster)) {
       Driver driver = new Driver(store, plan.dataset(), terminal);
       terminal.note(system + ": loading and warming up");
@@ -87,7 +87,7 @@ public final class Trial implements Callable<Integer> {
 
   /** On a new cluster, where no restarted node competes for the cores by replaying a long log. */
   private void runFailovers() throws IOException, InterruptedException {
-    try (Contender cluster = clusters.apply(directory.resolve(Plan.FAILOVER));
+    try (Contender cluster = clusters.apply(directory.resolve(Plan.FAILOVER), plan);
         Store store = startAndConnect(cluster)) {
       Failover failover = new Failover(cluster, store, plan.dataset());
       Histogram outageNanos = new Histogram(3);

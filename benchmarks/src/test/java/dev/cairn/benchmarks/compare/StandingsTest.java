@@ -31,6 +31,11 @@ class StandingsTest {
     standings.add(new Score("etcd", "get1", 3_000, 400, 950, 0));
     standings.add(new Score("etcd", "failover", 0.5, 2_000_000, 2_100_000, 0));
 
+    standings.add(new Score("rheakv", "put256", 500, 70, 95, 0));
+    assertThat(standings.leads())
+        .containsExactly(
+            Map.entry("put256", 1.5), Map.entry("get1", 4.0), Map.entry("failover", 2.0));
+    assertThat(Chart.of(standings.leads())).contains("width=\"180\"", "1.5×");
     var out = new ByteArrayOutputStream();
     var terminal = new Terminal(InputStream.nullInputStream(), out, out, Map.of(), false, false);
     standings.table().print(terminal);

@@ -13,11 +13,10 @@ import net.bytebuddy.implementation.FixedValue;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.MethodCall;
 import net.bytebuddy.implementation.StubMethod;
-import net.bytebuddy.matcher.ElementMatchers;
 
 /** Bugs to plant, to show that the harness finds them. Each replaces the body of one method. */
 public enum Breakage {
-  NO_FSYNC("org.rocksdb.WriteOptions", "setSync"),
+  NO_FSYNC("dev.cairn.consensus.log.Segment", "sync"),
   UNPROVEN_READS("dev.cairn.consensus.raft.Replica", "confirmLeadership"),
   NO_RETRY_TABLE("dev.cairn.store.command.Retries", "recall"),
   STALE_CACHE("dev.cairn.store.mdb.Mdb", "refresh"),
@@ -40,11 +39,7 @@ public enum Breakage {
         throw new NoSuchMethodException(method);
       }
       try (var broken =
-          new ByteBuddy()
-              .redefine(sound)
-              .method(named(method).and(ElementMatchers.not(ElementMatchers.isNative())))
-              .intercept(body())
-              .make()) {
+          new ByteBuddy().redefine(sound).method(named(method)).intercept(body()).make()) {
         broken.saveIn(Files.createDirectories(directory).toFile());
       }
     } catch (ReflectiveOperationException e) {
@@ -54,13 +49,12 @@ public enum Breakage {
 
   private Implementation body() throws NoSuchMethodException {
     return switch (this) {
-      case NO_FSYNC -> FixedValue.self();
       case UNPROVEN_READS ->
           MethodCall.invoke(CompletableFuture.class.getMethod("completedFuture", Object.class))
               .with(true);
       case NO_RETRY_TABLE -> FixedValue.value(true);
       case STALE_COPIES -> FixedValue.value(1_000L);
-      case STALE_CACHE -> StubMethod.INSTANCE;
+      case NO_FSYNC, STALE_CACHE -> StubMethod.INSTANCE;
     };
   }
 

@@ -13,6 +13,7 @@ public record Measurement(
     double opsPerSecond,
     long p50Micros,
     long p99Micros,
+    long maxMicros,
     long errors,
     @Nullable Throwable firstError) {
 
@@ -23,6 +24,7 @@ public record Measurement(
         Math.round(latencyNanos.getTotalCount() * 1e11 / (double) elapsedNanos) / 100.0,
         NANOSECONDS.toMicros(latencyNanos.getValueAtPercentile(50)),
         NANOSECONDS.toMicros(latencyNanos.getValueAtPercentile(99)),
+        NANOSECONDS.toMicros(latencyNanos.getMaxValue()),
         errors,
         first);
   }

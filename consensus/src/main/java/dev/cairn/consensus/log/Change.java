@@ -1,7 +1,5 @@
 package dev.cairn.consensus.log;
 
-import dev.cairn.consensus.disk.Checksums;
-
 /** Something that is done to one kind of a group's records, which are numbered. */
 sealed interface Change {
   Shelf shelf();
@@ -9,7 +7,7 @@ sealed interface Change {
   /** One kind of one group's records. */
   record Shelf(int group, Kind kind) {
     Put put(long index, byte[] value) {
-      return new Put(this, index, Checksums.seal(value));
+      return new Put(this, index, value);
     }
 
     Delete delete(long from, long before) {
@@ -32,7 +30,7 @@ sealed interface Change {
     }
   }
 
-  record Put(Shelf shelf, long index, byte[] sealed) implements Change {}
+  record Put(Shelf shelf, long index, byte[] value) implements Change {}
 
   record Delete(Shelf shelf, long from, long before) implements Change {}
 }

@@ -1,7 +1,9 @@
 package dev.cairn.consensus.raft;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Method;
@@ -29,7 +31,9 @@ public record Envelope(@Tag(1) int group, @Tag(2) byte[] message, @Tag(3) boolea
 
   static <M> M parse(Parser<M> parser, byte[] message) {
     try {
-      return parser.parseFrom(message);
+      CodedInputStream in = UnsafeByteOperations.unsafeWrap(message).newCodedInput();
+      in.enableAliasing(true); // Entries are not copied.
+      return parser.parseFrom(in);
     } catch (InvalidProtocolBufferException e) {
       throw new CallException(Fault.INVALID, "a Raft message is malformed");
     }

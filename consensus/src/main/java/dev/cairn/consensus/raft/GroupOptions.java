@@ -62,6 +62,15 @@ final class GroupOptions extends NodeOptions {
     raft.setMaxReplicatorInflightMsgs(1);
   }
 
+  /**
+   * How long a leader goes on without a majority. That is all that JRaft uses this for here, so it
+   * can be long enough for the followers' pauses to depose no leader.
+   */
+  @Override
+  public int getLeaderLeaseTimeoutMs() {
+    return 2 * ELECTION_TIMEOUT_MILLIS;
+  }
+
   private record Storage(
       LogStorage entries, Votes votes, Snapshots snapshots, Runnable onQueuesMade)
       implements JRaftServiceFactory {

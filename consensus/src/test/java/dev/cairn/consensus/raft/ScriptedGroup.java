@@ -22,6 +22,7 @@ import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -54,6 +56,7 @@ final class ScriptedGroup implements AutoCloseable {
   static final Rule CUT = (_, _) -> failedFuture(new CallException(Fault.UNREACHABLE, "cut"));
   static final Rule OPEN = (_, send) -> send.get();
 
+  private static final AtomicInteger PORTS_TRIED = new AtomicInteger();
   private static final Members FOUNDERS = Members.founding(1, List.of(1, 2, 3));
 
   private record Running(
@@ -77,9 +80,7 @@ final class ScriptedGroup implements AutoCloseable {
     RocksDB.loadLibrary();
     this.directory = directory;
     for (int node = 1; node <= 4; node++) {
-      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        addresses.put(node, new Address("127.0.0.1", free.getLocalPort()));
-      }
+      addresses.put(node, freeAddress());
     }
     for (int node : FOUNDERS.nodes()) {
       start(node, true, new Register(1, FOUNDERS));
@@ -193,6 +194,24 @@ final class ScriptedGroup implements AutoCloseable {
     parts.replicas.close();
     parts.network.close();
     parts.log.close();
+  }
+
+  /**
+   * Below the ports that outgoing connections take, and apart from those of the other modules'
+   * tests.
+   */
+  private static Address freeAddress() throws IOException {
+    while (true) {
+      int port =
+          4_000
+              + Integer.getInteger("cairn.portLane", 0) % 4 * 500
+              + PORTS_TRIED.getAndIncrement() % 500;
+      try (ServerSocket free = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return new Address("127.0.0.1", free.getLocalPort());
+      } catch (BindException taken) {
+        // The next may be free.
+      }
+    }
   }
 
   private Transport scripted(Peers peers) {

@@ -12,8 +12,6 @@ import java.util.function.Predicate;
  * round a queue, and spend one use in each turn. For one thread at a time.
  */
 final class Eviction {
-  /** What an item costs in objects, tables and queues, beyond its bytes. */
-  private static final int OVERHEAD_BYTES = 56;
 
   /** Bounds the time that one eviction takes when all are in use. */
   private static final int MAX_REPRIEVES = 1_024;
@@ -35,7 +33,7 @@ final class Eviction {
 
   /** Whether an item of this size is worth all that it would push out. */
   boolean admits(long size) {
-    return size + OVERHEAD_BYTES <= capacityBytes / 2;
+    return size + Mdb.OVERHEAD_BYTES <= capacityBytes / 2;
   }
 
   void add(CacheItem item) {
@@ -107,6 +105,6 @@ final class Eviction {
   }
 
   private static long weight(CacheItem item) {
-    return (long) item.size() + OVERHEAD_BYTES;
+    return (long) item.size() + Mdb.OVERHEAD_BYTES;
   }
 }

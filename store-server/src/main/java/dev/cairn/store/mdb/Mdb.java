@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * what changes its size holds its monitor, and all else only one index's lock, or none.
  */
 public final class Mdb {
+  /** What an item costs in objects, tables and queues, beyond its key and value. */
+  public static final int OVERHEAD_BYTES = 56;
+
   private static final int INDEX_BITS = 8;
 
   /** How many keys have been found in it, and how many have not. */

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MdbTest {
-  private static final int ITEM_BYTES = 56 + 4 + 100;
+  private static final int ITEM_BYTES = Mdb.OVERHEAD_BYTES + 4 + 100;
 
   @ParameterizedTest
   @ValueSource(ints = {2_000, 200_000, Integer.MAX_VALUE})

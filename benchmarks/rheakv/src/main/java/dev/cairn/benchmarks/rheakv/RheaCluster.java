@@ -41,7 +41,7 @@ public final class RheaCluster extends Peer {
   }
 
   public static void main(String[] args) {
-    Trial.run(RheaCluster::new, args);
+    Trial.run((directory, _) -> new RheaCluster(directory), args);
   }
 
   @Override
