@@ -2,12 +2,13 @@
 # A workload is a command of the cairn program, or else "busy" or "brief". The launchers and
 # LocalCluster all start Java through here, so a node runs alike under each.
 
-# A node's heap is 40% of its memory, and all else is sized from the heap. Left to itself, the heap
-# would grow by gigabytes to keep collection below 1% of the time.
+# A node's heap is 40% of its memory, and all else is sized from the heap. Its collector must never
+# pause for as long as an election time-out.
 collector=-XX:+UseParallelGC options=
 case $1 in
   server | proxy)
-    options='-XX:+ExitOnOutOfMemoryError -XX:GCTimeRatio=39 -XX:MaxRAMPercentage=40'
+    collector=-XX:+UseG1GC
+    options='-XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=40 -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=192m'
     # A Raft round passes through so much code that, inlined in full, it keeps the compiler busy for
     # minutes, and is no faster.
     options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
@@ -24,7 +25,7 @@ case $1 in
 esac
 
 # Huge pages spare a large heap most of its TLB misses. The JVM warns where there are none.
-if [ $collector = -XX:+UseParallelGC ] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+if [ $collector != -XX:+UseSerialGC ] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
   options="$options -XX:+UseTransparentHugePages"
 fi
 shift

@@ -8,11 +8,17 @@ import java.util.zip.CRC32C;
 public final class Checksums {
   private Checksums() {}
 
+  @SuppressWarnings("ByteBufferBackingArray") // It is freshly allocated.
   public static byte[] seal(byte[] content) {
-    return ByteBuffer.allocate(Integer.BYTES + content.length)
-        .putInt(crc(content))
-        .put(content)
-        .array();
+    return seal(content, ByteBuffer.allocate(sealedSize(content))).array();
+  }
+
+  public static ByteBuffer seal(byte[] content, ByteBuffer out) {
+    return out.putInt(crc(content)).put(content);
+  }
+
+  public static int sealedSize(byte[] content) {
+    return Integer.BYTES + content.length;
   }
 
   /** The content of {@code sealed}, which an error calls {@code what}. */

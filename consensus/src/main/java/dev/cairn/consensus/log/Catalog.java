@@ -2,6 +2,7 @@ package dev.cairn.consensus.log;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.cairn.consensus.disk.Checksums;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,8 @@ import java.util.Set;
  * thread at a time.
  *
  * <p>A change is its group (4 bytes), its kind (1), an index (8), and then a size (4) and so many
- * bytes to put, or 0 and the index (8) before which to delete.
+ * bytes to put, of which the first four are a CRC32C, or 0 and the index (8) before which to
+ * delete.
  */
 final class Catalog {
   private static final List<Change.Kind> KINDS = List.of(Change.Kind.values());
@@ -23,13 +25,16 @@ final class Catalog {
   private long bytes;
 
   static int sizeOf(Change change) {
-    return HEADER_BYTES + (change instanceof Change.Put put ? put.sealed().length : Long.BYTES);
+    return HEADER_BYTES
+        + (change instanceof Change.Put put ? Checksums.sealedSize(put.value()) : Long.BYTES);
   }
 
   static void encode(Change change, ByteBuffer out) {
     out.putInt(change.shelf().group()).put((byte) KINDS.indexOf(change.shelf().kind()));
     switch (change) {
-      case Change.Put put -> out.putLong(put.index()).putInt(put.sealed().length).put(put.sealed());
+      case Change.Put put ->
+          Checksums.seal(
+              put.value(), out.putLong(put.index()).putInt(Checksums.sealedSize(put.value())));
       case Change.Delete delete -> out.putLong(delete.from()).putInt(0).putLong(delete.before());
     }
   }

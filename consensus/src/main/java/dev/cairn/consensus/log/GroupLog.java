@@ -16,7 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One group's entries in the shared log. Its disk thread changes it; any thread may read. */
+/** One group's entries in the shared log. One thread at a time changes it; any thread may read. */
 final class GroupLog implements LogStorage {
   private static final LogEntryCodecFactory CODEC = LogEntryV2CodecFactory.getInstance();
 

@@ -17,7 +17,7 @@ import java.security.SecureRandom;
  * was not merely torn by a crash. For one thread at a time.
  */
 final class HighWaterMark {
-  private static final int BYTES = 2 * Long.BYTES;
+  private static final int BYTES = 3 * Long.BYTES;
 
   /** Random, and part of every checksum, so that no stored value can pass for a frame. */
   final long salt;
@@ -33,11 +33,14 @@ final class HighWaterMark {
       file = channel.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
     }
     salt = file.getLong(Long.BYTES);
+    if (file.getLong(2 * Long.BYTES) != ~salt) {
+      throw new DiskException(path + " is damaged: it fails its check");
+    }
   }
 
   static void create(Path path) throws IOException {
-    Files.write(
-        path, ByteBuffer.allocate(BYTES).putLong(0).putLong(new SecureRandom().nextLong()).array());
+    long salt = new SecureRandom().nextLong();
+    Files.write(path, ByteBuffer.allocate(BYTES).putLong(0).putLong(salt).putLong(~salt).array());
     Directories.sync(path);
   }
 

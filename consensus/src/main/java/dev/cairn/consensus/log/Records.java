@@ -2,6 +2,7 @@ package dev.cairn.consensus.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cairn.consensus.disk.Checksums;
 import dev.cairn.consensus.disk.DiskException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,9 +32,9 @@ final class Records implements Closeable {
     }
   }
 
-  synchronized byte @Nullable [] sealed(Change.Shelf shelf, long index) throws IOException {
+  synchronized byte @Nullable [] get(Change.Shelf shelf, long index) throws IOException {
     Places.Place place = catalog.of(shelf).get(index);
-    return place == null ? null : tape.read(place);
+    return place == null ? null : Checksums.open(tape.read(place), "the log");
   }
 
   synchronized long floor(Change.Shelf shelf, long atMost) {
@@ -91,12 +92,26 @@ final class Records implements Closeable {
   /** Writes its records again, as an idle group's would hold it for ever. */
   private void emptyOldest() throws IOException {
     List<Change> again = new ArrayList<>();
-    for (Change.Shelf shelf : catalog.shelves()) {
+    long bytes = 0;
+    for (Change.Shelf shelf : List.copyOf(catalog.shelves())) {
       for (long index : catalog.of(shelf).before(tape.oldestEnd()).toArray()) {
-        again.add(new Change.Put(shelf, index, requireNonNull(sealed(shelf, index))));
+        again.add(shelf.put(index, requireNonNull(get(shelf, index))));
+        bytes += Catalog.sizeOf(again.getLast());
+        if (bytes > segmentBytes / 8) {
+          appendAgain(again, tape.start());
+          again.clear();
+          bytes = 0;
+        }
       }
     }
-    tape.append(again, tape.oldestEnd(), this::follow);
+    appendAgain(again, tape.oldestEnd());
+  }
+
+  private void appendAgain(List<Change> again, long wantedFrom) throws IOException {
+    if (tape.end() - tape.newestStart() >= 2 * segmentBytes) {
+      tape.addSegment();
+    }
+    tape.append(again, wantedFrom, this::follow);
   }
 
   private synchronized void follow(ByteBuffer changes, long position) {

@@ -84,10 +84,14 @@ final class Segment implements Closeable {
   }
 
   /** Lets its file be written over as the segment that starts elsewhere. */
-  void bequeath(long newStart, long maxBytes) throws IOException {
-    writer.setLength(Math.min(length, maxBytes));
+  void bequeath(long newStart) throws IOException {
     close();
     Files.move(path, path.resolveSibling(name(newStart)), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  void trimTo(long maxBytes) throws IOException {
+    length = Math.min(length, maxBytes);
+    writer.setLength(length);
   }
 
   void delete() throws IOException {

@@ -3,7 +3,6 @@ package dev.cairn.consensus.log;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.cairn.consensus.disk.Checksums;
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.consensus.time.Timings;
 import java.io.IOException;
@@ -104,8 +103,7 @@ public final class SharedLog implements AutoCloseable {
 
   byte @Nullable [] get(Change.Shelf shelf, long index) {
     try {
-      byte[] sealed = records.sealed(shelf, index);
-      return sealed == null ? null : Checksums.open(sealed, "the log");
+      return records.get(shelf, index);
     } catch (IOException | DiskException e) {
       throw fatal(e);
     }
@@ -173,7 +171,7 @@ public final class SharedLog implements AutoCloseable {
     synchronized (writing) {
       try {
         return !ended && work.run();
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
         ended = true;
         var _ = fatal(e);
         return false;

@@ -59,13 +59,16 @@ final class Tape implements Closeable {
       Segment segment = new Segment(directory, start);
       segments.put(start, segment);
       end = start;
-      for (ByteBuffer frame = next(segment); frame != null; frame = next(segment)) {
+      for (ByteBuffer frame = frameAt(end, segment); frame != null; frame = frameAt(end, segment)) {
         wantedFrom = frame.getLong(Long.BYTES);
         reader.accept(frame.position(HEADER_BYTES), end);
         end += frame.limit();
       }
     }
     require(!segments.isEmpty() && start() <= wantedFrom && end >= mark.position());
+    // The mark may lag after a power cut, but a frame that has a successor was not torn.
+    int brokenBytes = sizeAt(end, newest());
+    require(brokenBytes == 0 || frameAt(end + brokenBytes, newest()) == null);
     // A process that was killed may have left the last frame, or the last name, unsynced.
     newest().sync();
     Directories.sync(directory);
@@ -112,7 +115,7 @@ final class Tape implements Closeable {
     for (Change change : changes) {
       Catalog.encode(change, frame);
     }
-    newest.write(end, frame.putInt(0, checksum(frame)).array());
+    newest.write(end, frame.putInt(0, checksum(end, frame)).array());
     newest.sync();
     reader.accept(frame.position(HEADER_BYTES), end);
     end += size;
@@ -126,8 +129,9 @@ final class Tape implements Closeable {
 
   /** Adds a segment in the oldest one's file, of which so many bytes are kept. */
   void reuseOldest(long maxBytes) throws IOException {
-    segments.pollFirstEntry().getValue().bequeath(end, maxBytes);
+    segments.pollFirstEntry().getValue().bequeath(end);
     addSegment();
+    newest().trimTo(maxBytes); // Under its old name, it would look damaged.
   }
 
   void deleteOldest() throws IOException {
@@ -146,23 +150,25 @@ final class Tape implements Closeable {
     return segments.lastEntry().getValue();
   }
 
-  /** The frame that follows the end so far, if there is one. */
-  private @Nullable ByteBuffer next(Segment segment) throws IOException {
-    long left = segment.limit() - end;
+  private @Nullable ByteBuffer frameAt(long position, Segment segment) throws IOException {
+    int size = sizeAt(position, segment);
+    ByteBuffer frame = ByteBuffer.wrap(segment.read(position, size));
+    return size > 0 && frame.getInt(0) == checksum(position, frame) ? frame : null;
+  }
+
+  /** What a frame there claims to take, or 0 if that cannot be. */
+  private static int sizeAt(long position, Segment segment) throws IOException {
+    long left = segment.limit() - position;
     int size =
         left < HEADER_BYTES
             ? 0
-            : ByteBuffer.wrap(segment.read(end, HEADER_BYTES)).getInt(Integer.BYTES);
-    if (size < HEADER_BYTES || size > left) {
-      return null;
-    }
-    ByteBuffer frame = ByteBuffer.wrap(segment.read(end, size));
-    return frame.getInt(0) == checksum(frame) ? frame : null;
+            : ByteBuffer.wrap(segment.read(position, HEADER_BYTES)).getInt(Integer.BYTES);
+    return size < HEADER_BYTES || size > left ? 0 : size;
   }
 
-  private int checksum(ByteBuffer frame) {
+  private int checksum(long position, ByteBuffer frame) {
     CRC32C crc = new CRC32C();
-    crc.update(ByteBuffer.allocate(2 * Long.BYTES).putLong(mark.salt).putLong(end).array());
+    crc.update(ByteBuffer.allocate(2 * Long.BYTES).putLong(mark.salt).putLong(position).array());
     crc.update(frame.array(), Integer.BYTES, frame.limit() - Integer.BYTES);
     return (int) crc.getValue();
   }

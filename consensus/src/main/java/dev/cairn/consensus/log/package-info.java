@@ -1,4 +1,6 @@
-/** The Raft logs, votes and snapshot metadata of all a node's groups, in one synced RocksDB. */
+/**
+ * The Raft logs, votes and snapshot metadata of all a node's groups, in one series of synced files.
+ */
 @NullMarked
 package dev.cairn.consensus.log;
 

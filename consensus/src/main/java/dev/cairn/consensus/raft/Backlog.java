@@ -11,6 +11,9 @@ import java.util.Deque;
 final class Backlog {
   private static final long MAX_BYTES = 8 << 20;
 
+  /** Each takes a place in the queue for applying, and a full one would hold up every group. */
+  private static final int MAX_REQUESTS = GroupOptions.QUEUE_SIZE / 2;
+
   private record Received(long lastIndex, int bytes) {}
 
   private final Deque<Received> unapplied = new ArrayDeque<>();
@@ -25,7 +28,8 @@ final class Backlog {
     while (!unapplied.isEmpty() && unapplied.getLast().lastIndex > previousIndex) {
       bytes -= unapplied.removeLast().bytes; // They are being sent again, or replaced.
     }
-    if (bytes > MAX_BYTES && appliedIndex < Math.min(committedIndex, previousIndex)) {
+    if ((bytes > MAX_BYTES || unapplied.size() > MAX_REQUESTS)
+        && appliedIndex < Math.min(committedIndex, previousIndex)) {
       return false;
     }
     unapplied.add(new Received(previousIndex + entries, sizeBytes));

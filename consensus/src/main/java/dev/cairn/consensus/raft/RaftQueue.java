@@ -78,13 +78,18 @@ final class RaftQueue implements WaitStrategy {
   private void drain() {
     try {
       poller.poll(this::handle);
-    } catch (Exception | Error e) {
+    } catch (Exception e) {
       onFatal.accept(e);
     }
   }
 
-  private boolean handle(Object event, long sequence, boolean last) throws Exception {
-    handler.onEvent(event, sequence, last);
+  /** The queue goes on past a failure, or the request to stop would never be reached. */
+  private boolean handle(Object event, long sequence, boolean last) {
+    try {
+      handler.onEvent(event, sequence, last);
+    } catch (Exception | Error e) {
+      onFatal.accept(e);
+    }
     return true;
   }
 

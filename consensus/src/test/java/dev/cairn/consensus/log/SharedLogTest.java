@@ -179,6 +179,35 @@ class SharedLogTest {
   }
 
   @Test
+  void aMarkThatLagsOrIsBlankHidesNoDamage() throws IOException {
+    byte[] mark = Files.readAllBytes(directory.resolve("SYNCED"));
+    LongStream.of(1, 2).forEach(index -> entries(1).appendEntry(entry(index, 1, false)));
+    log.close();
+    Files.write(directory.resolve("SYNCED"), new byte[mark.length]);
+    assertThatThrownBy(this::reopen).hasMessageContaining("damaged");
+    Files.write(directory.resolve("SYNCED"), mark);
+    byte[] bytes = Files.readAllBytes(segments().getFirst());
+    bytes[50] ^= 1;
+    Files.write(segments().getFirst(), bytes);
+    assertThatThrownBy(this::reopen).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void freeingSpaceKeepsSegmentsSmall() throws IOException {
+    for (long index = 1; index <= 100; index++) {
+      for (int group : List.of(1, 2, 3, 4)) {
+        entries(group).appendEntry(entry(index, 1, false));
+      }
+    }
+    Stream.of(2, 3, 4).forEach(group -> new Tenancy(log, group).end());
+    log.compact();
+    reopen();
+    assertThat(segments()).hasSizeGreaterThan(3).hasSizeLessThan(15);
+    assertThat(LongStream.rangeClosed(1, 100))
+        .allMatch(index -> entries(1).getEntry(index) != null);
+  }
+
+  @Test
   void anInterruptedThreadHarmsNoOther() {
     Thread.currentThread().interrupt();
     for (int term = 1; term <= 100; term++) {

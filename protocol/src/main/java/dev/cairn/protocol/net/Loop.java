@@ -56,8 +56,9 @@ public final class Loop extends SingleThreadIoEventLoop {
   }
 
   /**
-   * Runs errands of one kind, in no order. While the last was not brief, or has not ended, the next
-   * gets a thread of its own: that then costs little, and leaves the loop to its other work.
+   * Runs errands of one kind, in no order. Unless the last to begin or end was a brief one that
+   * ended, the next gets a thread of its own: that then costs little, and leaves the loop to its
+   * other work.
    */
   public Executor errands() {
     AtomicBoolean brief = new AtomicBoolean(true);

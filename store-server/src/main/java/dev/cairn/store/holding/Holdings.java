@@ -117,7 +117,7 @@ public final class Holdings {
             pools.flushers,
             pools.compactions,
             onChild));
-    // A shard holds up to four times what it gathers, so all of them an eighth of the heap.
+    // A shard holds up to six times what it gathers, so all of them under a fifth of the heap.
     gatherBytes =
         Math.min(MAX_GATHER_BYTES, Runtime.getRuntime().maxMemory() / 32 / machines.size());
   }

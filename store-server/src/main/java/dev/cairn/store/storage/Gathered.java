@@ -105,10 +105,10 @@ final class Gathered {
     }
   }
 
-  /** Keeps its memory, unless it used little of it. */
-  void clear() {
-    if (end < records.length / 8) {
-      records = new byte[end];
+  /** Keeps its memory, unless that is more than so much. */
+  void clear(long keptBytes) {
+    if (records.length > keptBytes) {
+      records = new byte[START];
     }
     if (count < cells.length / 16) {
       cells = new long[FIRST_CELLS];

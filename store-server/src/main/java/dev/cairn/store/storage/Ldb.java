@@ -47,6 +47,10 @@ public final class Ldb implements AutoCloseable {
   private final LRUCache blocks = new LRUCache(HEAP_BYTES / 4);
   private final BloomFilter filter = new BloomFilter(10);
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+
+  /** Used again and again, as new memory costs more than filling it does. */
+  private final WriteBatch batch = new WriteBatch();
+
   private final Rocks rocks;
   private final Consumer<Throwable> onFatal;
 
@@ -86,13 +90,14 @@ public final class Ldb implements AutoCloseable {
 
   void write(List<Span> cleared, Gathered gathered, Collection<Map.Entry<Key, byte[]>> more) {
     run(db -> {
-      try (WriteBatch batch = new WriteBatch()) {
+      synchronized (batch) {
+        batch.clear();
         for (Span span : cleared) {
           batch.deleteRange(span.from().bytes(), span.before().bytes());
         }
-        gathered.forEachSorted((key, value) -> add(batch, key, value));
+        gathered.forEachSorted((key, value) -> add(key, value));
         for (Map.Entry<Key, byte[]> entry : more) {
-          add(batch, entry.getKey().bytes(), entry.getValue());
+          add(entry.getKey().bytes(), entry.getValue());
         }
         db.write(unlogged, batch);
       }
@@ -160,11 +165,12 @@ public final class Ldb implements AutoCloseable {
   public void close() {
     rocks.close();
     unlogged.close();
+    batch.close();
     filter.close();
     blocks.close();
   }
 
-  private static void add(WriteBatch batch, byte[] key, byte[] value) throws RocksDBException {
+  private void add(byte[] key, byte[] value) throws RocksDBException {
     if (value.length == 0) {
       batch.delete(key);
     } else {

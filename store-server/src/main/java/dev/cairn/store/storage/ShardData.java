@@ -277,7 +277,7 @@ public final class ShardData implements Engine {
       synchronized (this) {
         replacements++;
         drains++;
-        gathered.clear();
+        gathered.clear(0);
         ShardInfo shard = state().info();
         mdb.evict(key -> Layout.belongsTo(shard, key));
         written = replacement.get();
@@ -328,7 +328,7 @@ public final class ShardData implements Engine {
       ldb.write(List.of(), changes, List.of(stateEntry(state)));
       synchronized (this) {
         written = state;
-        leaving.clear();
+        leaving.clear(3 * gatherBytes.getAsLong());
       }
     }
   }

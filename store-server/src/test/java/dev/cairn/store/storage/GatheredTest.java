@@ -38,7 +38,7 @@ class GatheredTest {
       Map<Key, byte[]> taken = new LinkedHashMap<>();
       gathered.forEachSorted((key, value) -> assertThat(taken.put(new Key(key), value)).isNull());
       assertThat(taken).containsExactlyEntriesOf(model);
-      gathered.clear();
+      gathered.clear(keys * 100L);
     }
   }
 
