@@ -8,7 +8,8 @@ collector=-XX:+UseParallelGC options=
 case $1 in
   server | proxy)
     collector=-XX:+UseG1GC
-    options='-XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=40 -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=192m'
+    options='-XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=40'
+    options="$options -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=192m -XX:MaxHeapFreeRatio=100"
     # A Raft round passes through so much code that, inlined in full, it keeps the compiler busy for
     # minutes, and is no faster.
     options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"

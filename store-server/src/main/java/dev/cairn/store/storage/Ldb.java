@@ -18,11 +18,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.FlushOptions;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.IndexType;
 import org.rocksdb.IngestExternalFileOptions;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.Range;
 import org.rocksdb.ReadOptions;
@@ -44,7 +46,7 @@ public final class Ldb implements AutoCloseable {
   /** Native memory goes by the heap, so that one budget sizes both. */
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
-  private final LRUCache blocks = new LRUCache(HEAP_BYTES / 4);
+  private final Cache blocks = new HyperClockCache(HEAP_BYTES / 4, 0, -1, false);
   private final BloomFilter filter = new BloomFilter(10);
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
 
@@ -65,6 +67,8 @@ public final class Ldb implements AutoCloseable {
     return Rocks.options()
         .setWriteBufferSize(Math.min(64 << 20, HEAP_BYTES / 16))
         .setMaxWriteBufferNumber(3)
+        .setMemtablePrefixBloomSizeRatio(0.02)
+        .setMemtableWholeKeyFiltering(true)
         .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
         .setLevel0FileNumCompactionTrigger(8)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
@@ -75,6 +79,7 @@ public final class Ldb implements AutoCloseable {
                 .setFilterPolicy(filter)
                 .setIndexType(IndexType.kTwoLevelIndexSearch)
                 .setPartitionFilters(true)
+                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash)
                 .setCacheIndexAndFilterBlocks(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
   }
