@@ -1,11 +1,10 @@
 package dev.cairn.benchmarks.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
+import dev.cairn.benchmarks.program.Spare;
 import dev.cairn.cli.demo.LocalCluster;
 import dev.cairn.client.Cairn;
 import dev.cairn.client.Namespace;
@@ -18,10 +17,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
@@ -77,20 +74,17 @@ final class Extremes {
                   redis.hset("{big}hash", page.stream().collect(toMap(identity(), identity())))));
       lines.add(probe(redis));
 
-      int spare = cluster.size() - 1;
-      cluster.start(spare);
-      awaitStatus(
-          cairn, status -> status.node(spare + 1).filter(ClusterStatus.Node::up).isPresent());
+      int spare = Spare.join(cluster, cairn);
       int slot = Slots.of("big".getBytes(UTF_8));
       ClusterStatus.Shard shard = cairn.admin().status().shardAt(slot);
-      cairn.admin().placement().move(shard.id(), shard.group().leader(), spare + 1);
-      awaitStatus(
+      cairn.admin().placement().move(shard.id(), shard.group().leader(), spare);
+      Spare.awaitStatus(
           cairn,
           status ->
               status.operations().isEmpty()
-                  && status.shardAt(slot).group().replicas().contains(spare + 1));
-      cairn.admin().placement().transferLeader(shard.id(), spare + 1);
-      awaitStatus(cairn, status -> status.shardAt(slot).group().leader() == spare + 1);
+                  && status.shardAt(slot).group().replicas().contains(spare));
+      cairn.admin().placement().transferLeader(shard.id(), spare);
+      Spare.awaitStatus(cairn, status -> status.shardAt(slot).group().leader() == spare);
 
       lines.add("after a move, from the new replica: " + probe(redis));
       Namespace<String, String> data = cairn.namespace("default");
@@ -145,16 +139,6 @@ final class Extremes {
             .toArray();
     return "%s median %.2f ms, p99 %.2f ms"
         .formatted(name, millis[PROBES / 2], millis[PROBES * 99 / 100]);
-  }
-
-  private static void awaitStatus(Cairn cairn, Predicate<ClusterStatus> reached) {
-    for (long endNanos = System.nanoTime() + MINUTES.toNanos(3);
-        !reached.test(cairn.admin().status());
-        LockSupport.parkNanos(MILLISECONDS.toNanos(100))) {
-      if (System.nanoTime() - endNanos > 0) {
-        throw new IllegalStateException("the move is stuck");
-      }
-    }
   }
 
   private static long sockets(long pid) throws IOException {

@@ -115,8 +115,7 @@ public final class RedisProtocol implements Callable<Integer> {
       case ONE, TYPES -> cluster.nodes(1);
       case THREE -> cluster.nodes(3);
       case CONNECTIONS -> cluster.nodes(3).jvmOptions("-Xmx512m");
-      case LARGE ->
-          cluster.nodes(4).founders(3).jvmOptions("-Xmx512m").serverFlags("--set", "balance=off");
+      case LARGE -> cluster.nodes(4).founders(3).jvmOptions("-Xmx512m");
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.cairn.benchmarks.survey;
 
 import com.google.common.math.Quantiles;
+import dev.cairn.benchmarks.program.Spare;
 import dev.cairn.cli.Program;
 import dev.cairn.cli.bench.CairnStore;
 import dev.cairn.cli.bench.Dataset;
@@ -20,11 +21,11 @@ import java.util.Locale;
  * Times the jobs that go through all the data, as commands of the cairn program from start to exit.
  */
 record Bulk(LocalCluster cluster, Path directory, Terminal terminal) {
-  private static final int SPARE = 3;
+
   private static final int GETS = 9;
 
   static LocalCluster.Builder describe(LocalCluster.Builder cluster) {
-    return cluster.nodes(SPARE + 1).founders(SPARE).serverFlags("--set", "balance=off");
+    return cluster.nodes(4).founders(3);
   }
 
   Table time(Dataset dataset) throws IOException, InterruptedException {
@@ -42,14 +43,10 @@ record Bulk(LocalCluster cluster, Path directory, Terminal terminal) {
         List.of("scan --namespace bench", "export --namespace bench rows", "backup saved")) {
       add(table, job, seconds(job));
     }
-    cluster.start(SPARE);
-    cluster.awaitHealthy();
-    seconds("status --wait healthy");
-    add(
-        table,
-        "shard move",
-        seconds("shard move 1 --from 1 --to " + (SPARE + 1))
-            + seconds("status --wait balanced --timeout 1h"));
+    try (Cairn cairn = Cairn.connect(cluster.addresses())) {
+      int spare = Spare.join(cluster, cairn);
+      add(table, "shard move", seconds("shard move 1 --from 1 --to " + spare));
+    }
     add(table, "import rows", seconds("import rows"));
     return table;
   }
