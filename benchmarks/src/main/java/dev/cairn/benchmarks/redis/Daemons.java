@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -64,7 +65,10 @@ public final class Daemons implements AutoCloseable {
   }
 
   public static Jedis connect(Address address) {
-    return new Jedis(address.host(), address.port(), 60_000);
+    return new Jedis(
+        address.host(),
+        address.port(),
+        DefaultJedisClientConfig.builder().timeoutMillis(60_000).serverDefaultProtocol().build());
   }
 
   private Address start(String program, String... flags) throws IOException, InterruptedException {

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cairn.cli.console.HttpPort;
 import dev.cairn.consensus.disk.DiskException;
-import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.pd.formation.DataDirectory;
 import dev.cairn.pd.formation.Formation;
 import dev.cairn.pd.formation.Identity;
@@ -18,6 +17,7 @@ import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
 import dev.cairn.proxy.Proxy;
+import dev.cairn.store.storage.Rocks;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.List;

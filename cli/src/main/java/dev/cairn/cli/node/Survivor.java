@@ -2,7 +2,6 @@ package dev.cairn.cli.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.consensus.log.SharedLog;
 import dev.cairn.pd.formation.DataDirectory;
 import dev.cairn.pd.formation.Formation;
@@ -14,6 +13,7 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.key.Slots;
 import dev.cairn.store.Store;
+import dev.cairn.store.storage.Rocks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

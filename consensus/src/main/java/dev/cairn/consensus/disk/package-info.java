@@ -1,4 +1,4 @@
-/** Files and RocksDB databases that survive a crash whole, and say so when they have not. */
+/** Files that survive a crash whole, and say so when they have not. */
 @NullMarked
 package dev.cairn.consensus.disk;
 

@@ -39,7 +39,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.rocksdb.RocksDB;
 
 /**
  * Three real replicas and room for a fourth, on sockets and disks, whose messages a test can stop.
@@ -77,7 +76,6 @@ final class ScriptedGroup implements AutoCloseable {
   private final Path directory;
 
   ScriptedGroup(Path directory) throws IOException {
-    RocksDB.loadLibrary();
     this.directory = directory;
     for (int node = 1; node <= 4; node++) {
       addresses.put(node, freeAddress());

@@ -3,7 +3,6 @@ package dev.cairn.store.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.cairn.consensus.disk.DiskException;
-import dev.cairn.consensus.disk.Rocks;
 import dev.cairn.store.engine.Cursor;
 import dev.cairn.store.engine.Key;
 import dev.cairn.store.engine.Ordered;

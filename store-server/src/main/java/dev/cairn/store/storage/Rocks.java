@@ -1,5 +1,7 @@
-package dev.cairn.consensus.disk;
+package dev.cairn.store.storage;
 
+import dev.cairn.consensus.disk.Directories;
+import dev.cairn.consensus.disk.DiskException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -39,7 +41,7 @@ public final class Rocks implements AutoCloseable {
     RocksDB.loadLibrary();
   }
 
-  /** The options that all of a node's databases share. */
+  /** The options that have nothing to do with what is stored. */
   public static Options options() {
     return new Options()
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
