@@ -13,9 +13,9 @@ import java.util.concurrent.CompletableFuture;
  * that write's future has completed. A future fails with {@link CairnException}, while arguments
  * past a limit throw at once. Cancelling a future does not stop its operation.
  *
- * <p>Futures complete on the client's callback threads, never on its I/O thread, so a callback may
- * block, even on this client. While 64 MiB of operations are under way, a call waits for room, and
- * fails as {@link CairnException.Reason#BUSY} if there is none by its deadline.
+ * <p>Futures complete on the client's threads, which leave its I/O to another if they are held up,
+ * so a callback may block, even on this client. While 64 MiB of operations are under way, a call
+ * waits for room, and fails as {@link CairnException.Reason#BUSY} if there is none by its deadline.
  *
  * @param <K> the type of keys
  * @param <V> the type of values

@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs users' callbacks off the I/O thread. One thread takes them in turn, so a batch of results
- * costs one wake-up. If it sticks in a callback, another takes over, so a callback may block even
- * on a future that is queued behind it. Requests are added on the I/O thread only.
+ * Runs users' callbacks as errands of the I/O loop. One thread takes them in turn. If it sticks in
+ * a callback, another takes over, so a callback may block even on a future that is queued behind
+ * it. Requests are added on the I/O thread only.
  *
  * <p>Callbacks tend to start further operations. While they run, sending is left to them, and they
  * ask for it when they are done, or have taken a while. So what came back in one batch goes out in

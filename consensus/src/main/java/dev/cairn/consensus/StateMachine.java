@@ -23,7 +23,7 @@ public interface StateMachine<C, R> {
    */
   long appliedIndex();
 
-  /** Applies a committed command, deterministically. On the group's apply thread. */
+  /** Applies a committed command, deterministically. One thread at a time applies. */
   R apply(long index, C command);
 
   /** As {@link #apply}, for a command in a buffer that others share, so its position stays. */
@@ -39,7 +39,7 @@ public interface StateMachine<C, R> {
   /** The command that sets the members to what {@link Members#after} makes of these. */
   C enrol(Members next);
 
-  /** Raises the applied index past entries that held no command. On the apply thread. */
+  /** Raises the applied index past entries that held no command. In turn with applying. */
   void skipTo(long index);
 
   /** Makes everything applied so far durable, so that the log can be cut. Blocks. */
@@ -75,7 +75,7 @@ public interface StateMachine<C, R> {
 
     void write(byte[] piece);
 
-    /** Replaces the state, durably and atomically across a crash. On the apply thread. */
+    /** Replaces the state, durably and atomically across a crash. In turn with applying. */
     void install();
 
     /** Frees what waits, installed or not. */

@@ -83,7 +83,7 @@ final class Roles implements AutoCloseable {
             clocks,
             () -> map.get().presentNodes().size(),
             map.get().shards().stream().allMatch(shard -> shard.nodes().equals(List.of(self))));
-    log = new SharedLog(files.log(), false, onFatal);
+    log = new SharedLog(files.log(), false, onFatal, settings.logBytes());
     store = new Store(files.store(), cacheBytes(settings), onFatal);
     Throttle throttle = new Throttle(() -> map.get().get(ClusterSetting.SNAPSHOT_RATE));
     replicas =

@@ -43,7 +43,7 @@ final class Records implements Closeable {
 
   /** Makes changes, durably and all together. */
   void write(List<Change> changes) throws IOException {
-    if (tape.end() - tape.newestStart() < segmentBytes) {
+    if (tape.end() - tape.newestStart() < fullBytes()) {
       shrink();
     } else if (isOldestWorthEmptying()) {
       emptyOldest();
@@ -67,6 +67,11 @@ final class Records implements Closeable {
   @Override
   public synchronized void close() throws IOException {
     tape.close();
+  }
+
+  /** A long tape has larger segments, as each keeps files open. */
+  private long fullBytes() {
+    return Math.max(segmentBytes, (tape.end() - tape.start()) / 64);
   }
 
   private boolean isLongerBy(long slackBytes) {
@@ -108,7 +113,7 @@ final class Records implements Closeable {
   }
 
   private void appendAgain(List<Change> again, long wantedFrom) throws IOException {
-    if (tape.end() - tape.newestStart() >= 2 * segmentBytes) {
+    if (tape.end() - tape.newestStart() >= 2 * fullBytes()) {
       tape.addSegment();
     }
     tape.append(again, wantedFrom, this::follow);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * sync. Thread-safe.
  */
 public final class SharedLog implements AutoCloseable {
-  private static final long SEGMENT_BYTES = 16 << 20;
+  private static final long MAX_SEGMENT_BYTES = 16 << 20;
 
   /** Beyond this, a sync costs less than the bytes do. */
   private static final int WORTH_SHARING_BYTES = 1 << 20;
@@ -53,17 +53,18 @@ public final class SharedLog implements AutoCloseable {
    * @param onFatal told of a failed write, which JRaft would in places ignore
    */
   public SharedLog(Path directory, boolean create, Consumer<Throwable> onFatal) {
-    this(directory, create, onFatal, SEGMENT_BYTES);
+    this(directory, create, onFatal, MAX_SEGMENT_BYTES);
   }
 
-  SharedLog(Path directory, boolean create, Consumer<Throwable> onFatal, long segmentBytes) {
+  /** One whose files suit groups that log so much between cuts. */
+  public SharedLog(Path directory, boolean create, Consumer<Throwable> onFatal, long logBytes) {
     this.directory = directory;
     this.onFatal = onFatal;
     try {
       if (create) {
         Tape.create(directory);
       }
-      this.records = new Records(directory, segmentBytes);
+      this.records = new Records(directory, Math.min(MAX_SEGMENT_BYTES, 2 * logBytes));
     } catch (IOException e) {
       throw new DiskException("cannot open " + directory, e);
     }

@@ -16,7 +16,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds committed entries to a state machine, and has the log cut by size. On the apply thread. */
+/**
+ * Feeds committed entries to a state machine, and has the log cut by size. For one thread at a
+ * time.
+ */
 abstract class Applier<C, R> extends StateMachineAdapter {
 
   /**

@@ -41,7 +41,7 @@ class SharedLogTest {
   @BeforeEach
   void create() {
 
-    log = new SharedLog(directory, true, _ -> {}, SEGMENT_BYTES);
+    log = new SharedLog(directory, true, _ -> {}, SEGMENT_BYTES / 2);
   }
 
   @AfterEach
@@ -277,7 +277,7 @@ class SharedLogTest {
 
   private void reopen() {
     log.close();
-    log = new SharedLog(directory, false, _ -> {}, SEGMENT_BYTES);
+    log = new SharedLog(directory, false, _ -> {}, SEGMENT_BYTES / 2);
   }
 
   private LogStorage entries(int group) {

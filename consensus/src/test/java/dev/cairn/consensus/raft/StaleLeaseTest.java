@@ -161,4 +161,25 @@ class StaleLeaseTest {
             com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteResponse.parser(), answer.message())
         .getGranted();
   }
+
+  @Test
+  void aFollowerThatStopsHearingItsLeaderGetsNoPreVoteFromIt() {
+    long term = group.term(a);
+    AtomicInteger refusals = new AtomicInteger();
+    group.route(a, b, CUT);
+    group.route(b, c, CUT);
+    group.route(
+        b,
+        a,
+        (_, send) ->
+            send.get()
+                .whenComplete(
+                    (answer, _) -> refusals.addAndGet(answer == null || isGrant(answer) ? 0 : 1)));
+    await()
+        .until(() -> {
+          group.clocks.advance(Lease.PERIOD_MILLIS);
+          return refusals.get() > 6;
+        });
+    assertThat(group.term(b)).isEqualTo(term);
+  }
 }

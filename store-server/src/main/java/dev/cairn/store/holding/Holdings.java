@@ -56,8 +56,7 @@ public final class Holdings {
   }
 
   /**
-   * Has {@code listener} told the ids of parent and child at each split, on the parent's apply
-   * thread.
+   * Has {@code listener} told the ids of parent and child at each split, as the parent applies it.
    */
   void onSplit(BiConsumer<Integer, Integer> listener) {
     onSplit = listener;
