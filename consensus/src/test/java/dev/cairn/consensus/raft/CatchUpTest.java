@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CatchUpTest {
@@ -53,5 +54,15 @@ class CatchUpTest {
     rests.acknowledge(3, 8, () -> passed.add("3 has 8"));
     assertThat(passed).containsExactly("2 has 7", "3 has 7", "3 has 8");
     stuck.shutdownNow();
+  }
+
+  @Test
+  void aFollowerRefusesSmallEntriesBeforeTheyFillItsQueue() {
+    Backlog backlog = new Backlog();
+    assertThat(
+            IntStream.range(0, GroupOptions.QUEUE_SIZE)
+                .takeWhile(previous -> backlog.admit(previous, 1, 100, previous, 0))
+                .count())
+        .isBetween(100L, GroupOptions.QUEUE_SIZE - 100L);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A replicated number that is kept in memory. Handing it to a restarted replica makes it durable.
  */
 final class Register implements StateMachine<Register.Value, Long> {
-  /** Sets the members if it has any, and else the number. */
+  /** Sets the members if it has any, and else the number. Applying a negative one fails. */
   record Value(@Tag(1) long number, @Tag(2) @Nullable Members members) {}
 
   record State(@Tag(1) long appliedIndex, @Tag(2) long number, @Tag(3) Members members) {}
@@ -38,6 +38,9 @@ final class Register implements StateMachine<Register.Value, Long> {
 
   @Override
   public Long apply(long index, Value value) {
+    if (value.number < 0) {
+      throw new IllegalStateException("poison");
+    }
     state =
         value.members == null
             ? new State(index, value.number, members())

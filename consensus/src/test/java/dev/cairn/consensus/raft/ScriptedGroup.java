@@ -72,7 +72,7 @@ final class ScriptedGroup implements AutoCloseable {
   private final Map<List<Integer>, Predicate<EntryMeta>> withheld = new ConcurrentHashMap<>();
   private final Map<Integer, Running> running = new ConcurrentHashMap<>();
   private final Map<Integer, Address> addresses = new HashMap<>();
-  private final List<Throwable> fatal = new CopyOnWriteArrayList<>();
+  final List<Throwable> fatal = new CopyOnWriteArrayList<>();
   private final Path directory;
 
   ScriptedGroup(Path directory) throws IOException {
