@@ -33,6 +33,9 @@ final class Connection extends Frames {
   /** A host that vanishes sends no reset, so a connection this long without a reply is dropped. */
   private static final long DEAD_NANOS = SECONDS.toNanos(5);
 
+  /** Many callers that each retry at their own pace would keep a starting node from starting. */
+  private static final long REDIAL_NANOS = MILLISECONDS.toNanos(50);
+
   private final EventLoop loop;
   private final Address address;
   private final @Nullable Tls tls;
@@ -44,6 +47,8 @@ final class Connection extends Frames {
   private boolean checkScheduled;
   private boolean silent;
   private long silentSinceNanos;
+  private @Nullable CallException refusal;
+  private long refusedNanos;
 
   Connection(EventLoop loop, Address address, @Nullable Tls tls) {
     this.tls = tls;
@@ -51,8 +56,9 @@ final class Connection extends Frames {
     this.address = address;
   }
 
-  boolean isBroken() {
-    return broken;
+  /** Whether it has ended, and another may be tried. */
+  boolean isSpent() {
+    return broken && (refusal == null || System.nanoTime() - refusedNanos > REDIAL_NANOS);
   }
 
   void open(Network network, Hello hello) {
@@ -62,6 +68,8 @@ final class Connection extends Frames {
   void start(Call<?> call) {
     if (greeted) {
       write(call);
+    } else if (refusal != null) {
+      call.fail(refusal.fault(), refusal.getMessage());
     } else {
       waiting.add(call);
       watchDeadlines();
@@ -70,6 +78,10 @@ final class Connection extends Frames {
 
   /** Ends the connection. Calls not yet written fail with {@code fault}. */
   void breakOff(Fault fault, String reason) {
+    if (!broken && !greeted) {
+      refusal = new CallException(fault, address + ": " + reason);
+      refusedNanos = System.nanoTime();
+    }
     broken = true;
     if (channel != null) {
       channel.close();

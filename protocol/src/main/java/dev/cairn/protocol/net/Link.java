@@ -55,7 +55,7 @@ public final class Link implements AutoCloseable {
       call.fail(Fault.UNREACHABLE, "the connection to " + address + " is closed");
       return;
     }
-    if (connection == null || connection.isBroken()) {
+    if (connection == null || connection.isSpent()) {
       connection = new Connection(loop, address, network.tls());
       connection.open(network, hello);
     }
