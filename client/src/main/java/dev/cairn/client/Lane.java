@@ -40,6 +40,11 @@ final class Lane extends Dispatch.Sender {
 
   private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
+
+  /** So many take longer than an election. Nodes may then be starting, and need their cores. */
+  private static final int FAILURES_OF_AN_OUTAGE = 32;
+
+  private static final long OUTAGE_BACKOFF_MILLIS = 300;
   private static final long DEADLINE_CHECK_MILLIS = 10;
 
   /** A write that is out at its deadline gets this long for an answer that would settle it. */
@@ -336,7 +341,10 @@ final class Lane extends Dispatch.Sender {
     if (failures++ > 0 && !backingOff) {
       cluster.refresh(failures % 4 == 0 ? 0 : informant); // It may be cut off, and know no better.
 
-      long ceilingMillis = Math.min(1L << Math.min(failures, 16), MAX_BACKOFF_MILLIS);
+      long ceilingMillis =
+          failures > FAILURES_OF_AN_OUTAGE
+              ? OUTAGE_BACKOFF_MILLIS
+              : Math.min(1L << failures, MAX_BACKOFF_MILLIS);
       pause(ThreadLocalRandom.current().nextLong(ceilingMillis / 2, ceilingMillis));
     }
   }

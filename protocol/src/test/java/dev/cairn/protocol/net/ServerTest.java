@@ -1,7 +1,9 @@
 package dev.cairn.protocol.net;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.cairn.protocol.key.Limits;
 import io.netty.buffer.ByteBuf;
@@ -15,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
@@ -31,7 +34,12 @@ class ServerTest {
   private static final Blob SMALL = new Blob(new byte[] {1, 2, 3});
 
   private final Network network = new Network("test", 1);
-  private final Services services = new Services();
+  private volatile AtomicInteger refusing;
+  private final Services services =
+      new Services((hello, subject) ->
+          refusing != null && refusing.incrementAndGet() > 0
+              ? CompletableFuture.failedFuture(new CallException(Fault.UNAVAILABLE, "not yet"))
+              : Gate.OPEN.admit(hello, subject));
   private final CompletableFuture<Blob> held = new CompletableFuture<>();
   private final Address address;
   private final Server server;
@@ -167,5 +175,19 @@ class ServerTest {
     byte[] bytes = ByteBufUtil.getBytes(frame);
     frame.release();
     return bytes;
+  }
+
+  @Test
+  void aNodeThatRefusesIsNotDialledForEveryCall() {
+    AtomicInteger greetings = new AtomicInteger();
+    refusing = greetings;
+    long startNanos = System.nanoTime();
+    for (int i = 0; i < 200; i++) {
+      assertThat(failure(link.call(ECHO, SMALL, 5_000))).hasMessageContaining("not yet");
+    }
+    assertThat(greetings.get())
+        .isLessThanOrEqualTo(1 + (int) NANOSECONDS.toMillis(System.nanoTime() - startNanos) / 50);
+    refusing = null;
+    await().ignoreExceptions().until(() -> link.call(ECHO, SMALL, 5_000).join() != null);
   }
 }
