@@ -51,7 +51,7 @@ build() {
   cache_classes "$jars" >>"$log" 2>&1
 }
 
-# A cache of loaded and linked classes takes over half off each start. A JVM does without one that is missing
+# A cache of loaded and linked classes takes nearly half off each start. A JVM does without one that is missing
 # or is another JVM's, so a failure here costs only that.
 cache_classes() {
   local scratch=$1/rehearsal
