@@ -9,7 +9,6 @@ import dev.cairn.store.engine.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -25,11 +24,11 @@ import org.openjdk.jmh.annotations.Warmup;
 /**
  * Lookups a microsecond in a read cache that holds every key. Each reads both ends of its value.
  */
-@State(Scope.Benchmark)
+@State(Scope.Thread)
 @OutputTimeUnit(MICROSECONDS)
 @OperationsPerInvocation(Lookups.BATCH)
 @Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
 @Fork(1)
 public class Lookups {
   static final int BATCH = 64;
@@ -42,6 +41,7 @@ public class Lookups {
   @Param public Index.Kind kind = Index.Kind.HOT_RING;
 
   private final List<List<Key>> batches = new ArrayList<>();
+  private int next;
   private Index index = Index.of(kind, 0);
 
   @Setup
@@ -73,8 +73,9 @@ public class Lookups {
     return read(keys);
   }
 
+  /** In order, or fetching the keys themselves would take longer than looking them up. */
   private List<Key> batch() {
-    return batches.get(ThreadLocalRandom.current().nextInt(BATCHES));
+    return batches.get(next++ & (BATCHES - 1));
   }
 
   private int read(List<Key> keys) {
