@@ -21,6 +21,12 @@ import com.alipay.sofa.jraft.rhea.util.Constants;
  * @param members every node's {@code host:port}, separated by commas
  */
 record RheaSetup(String members) {
+  static {
+    // By default its connections fail once 512 KiB wait to be sent, as they do with larger values.
+    System.setProperty("bolt.channel_write_buf_low_water_mark", Integer.toString(32 << 20));
+    System.setProperty("bolt.channel_write_buf_high_water_mark", Integer.toString(64 << 20));
+  }
+
   String group() {
     return JRaftHelper.getJRaftGroupId(clusterName(), Constants.DEFAULT_REGION_ID);
   }
