@@ -53,10 +53,13 @@ class FormationTest {
   }
 
   @Test
-  void onLoopbackExactlyOneNodeFoundsOnceAllAreUp() throws IOException {
+  void onLoopbackExactlyOneNodeFoundsOnceAllAreUp() throws IOException, InterruptedException {
     start("127.0.0.1");
     assertThat(rosters()).isEmpty();
     start("127.0.0.1");
+    Thread.sleep(
+        100); // As between a node's attempts: a link that was refused does not dial at once.
+
     assertThat(rosters())
         .singleElement()
         .satisfies(roster -> assertThat(roster.map().nodes()).hasSize(2));
