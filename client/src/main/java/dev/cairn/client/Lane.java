@@ -338,7 +338,7 @@ final class Lane extends Dispatch.Sender {
    */
   private void backOff(int informant, CallException failure) {
     lastFailure = failure;
-    if (failures++ > 0 && !backingOff) {
+    if (!backingOff && failures++ > 0) {
       cluster.refresh(failures % 4 == 0 ? 0 : informant); // It may be cut off, and know no better.
 
       long ceilingMillis =
