@@ -25,6 +25,11 @@ public record Operation(Event call, @Nullable Event answer, long start, long end
     return answer == null ? Event.Type.INFO : answer.type();
   }
 
+  /** Whether a real client made it, as opposed to the harness at a node's own port. */
+  public boolean isByClient() {
+    return call.process() >= 0;
+  }
+
   public boolean isOk() {
     return outcome() == Event.Type.OK;
   }

@@ -97,11 +97,9 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     return Verdict.of(findings);
   }
 
-  /** The operations of real clients, without the reads that were sent to every node. */
+  /** The operations of real clients, without the calls that were sent to every node. */
   public List<Operation> clientOperations() {
-    return history.operations().stream()
-        .filter(operation -> operation.call().process() >= 0)
-        .toList();
+    return history.operations().stream().filter(Operation::isByClient).toList();
   }
 
   public String summary() {
@@ -129,6 +127,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
           history.operations().stream()
               .filter(operation ->
                   operation.isOk()
+                      && operation.isByClient()
                       && operation.f().equals(workload.mainWrite())
                       && operation.key().startsWith(workload + "-"))
               .count();

@@ -20,7 +20,7 @@ public final class Registers implements Generator {
   @Override
   public void step(Caller caller) {
     String key = keys.use(caller.random);
-    String value = Long.toString(values.incrementAndGet());
+    String value = Long.toString(newValue());
     int choice = caller.random.nextInt(10);
     if (choice < 3) {
       caller.look("read", key);
@@ -45,6 +45,10 @@ public final class Registers implements Generator {
     } else {
       swap(caller, key, value);
     }
+  }
+
+  long newValue() {
+    return values.incrementAndGet();
   }
 
   /** As values are unique, comparing versions is comparing values. */

@@ -37,7 +37,7 @@ public final class Traffic implements AutoCloseable {
       Executors.newCachedThreadPool(new DefaultThreadFactory("workload", true));
   private final List<Cairn> clients;
   private final List<Generator> generators;
-  private final List<DirectReads> directReads = new ArrayList<>();
+  private final List<DirectCalls> directCalls = new ArrayList<>();
   private final List<CompletableFuture<Void>> workers = new ArrayList<>();
   private final List<Cairn> own = new ArrayList<>();
   private final Recorder recorder;
@@ -62,7 +62,7 @@ public final class Traffic implements AutoCloseable {
         workers.add(CompletableFuture.runAsync(() -> work(generator, caller), threads));
       }
       if (generator instanceof Registers registers && !direct.isEmpty()) {
-        directReads.add(new DirectReads(direct, registers, recorder));
+        directCalls.add(new DirectCalls(direct, registers, recorder));
       }
     }
   }
@@ -115,7 +115,7 @@ public final class Traffic implements AutoCloseable {
   public void close() {
     if (!stopped) {
       stopped = true;
-      directReads.forEach(DirectReads::close);
+      directCalls.forEach(DirectCalls::close);
       threads.shutdown();
       try {
         workers.forEach(CompletableFuture::join);

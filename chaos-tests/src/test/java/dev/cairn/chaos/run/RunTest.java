@@ -61,7 +61,8 @@ class RunTest {
   @Test
   void catchesAServerThatReadsWithNoProofOfLeadership() throws Exception {
     assertCaught(
-        plan(Workload.REGISTER, Fault.PAUSE, 3, 8, Breakage.UNPROVEN_READS), "not linearizable");
+        plan(Workload.REGISTER, Fault.ISOLATE_LEADER, 3, 1, Breakage.UNPROVEN_READS),
+        "not linearizable");
   }
 
   @Test
