@@ -1,8 +1,5 @@
 package dev.cairn.consensus.disk;
 
-import org.rocksdb.RocksDBException;
-import org.rocksdb.Status;
-
 /** A failed or damaged disk. A node that meets one while running stops. */
 public final class DiskException extends RuntimeException {
   private final boolean damage;
@@ -13,12 +10,14 @@ public final class DiskException extends RuntimeException {
     this.damage = true;
   }
 
+  /** For a read or write that failed. */
   public DiskException(String message, Throwable cause) {
+    this(message, cause, false);
+  }
+
+  public DiskException(String message, Throwable cause, boolean damage) {
     super(message + ": " + cause.getMessage(), cause);
-    this.damage =
-        cause instanceof RocksDBException rocks
-            && rocks.getStatus() != null
-            && rocks.getStatus().getCode() == Status.Code.Corruption;
+    this.damage = damage;
   }
 
   /** Whether stored data is wrong, as opposed to a read or write having failed. */

@@ -13,6 +13,7 @@ import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 
 /** A RocksDB that cannot be closed under its users, which would crash the JVM. Thread-safe. */
 public final class Rocks implements AutoCloseable {
@@ -55,6 +56,16 @@ public final class Rocks implements AutoCloseable {
         .setEnableWriteThreadAdaptiveYield(false);
   }
 
+  /** Tells damaged data from a read or write that failed. */
+  static DiskException failure(String message, Exception cause) {
+    return new DiskException(
+        message,
+        cause,
+        cause instanceof RocksDBException rocks
+            && rocks.getStatus() != null
+            && rocks.getStatus().getCode() == Status.Code.Corruption);
+  }
+
   /** Opens a database and takes over its options. Unless {@code create}, it must exist. */
   public Rocks(Path directory, Options options, boolean create) {
     this.directory = directory;
@@ -69,7 +80,7 @@ public final class Rocks implements AutoCloseable {
           false); // Only a flag that exists when a compaction starts can stop it.
     } catch (RocksDBException | IOException e) {
       options.close();
-      throw new DiskException("cannot open " + directory, e);
+      throw failure("cannot open " + directory, e);
     }
   }
 
@@ -81,7 +92,7 @@ public final class Rocks implements AutoCloseable {
       }
       return use.on(db);
     } catch (RocksDBException e) {
-      throw new DiskException("the storage in " + directory + " failed", e);
+      throw failure("the storage in " + directory + " failed", e);
     } finally {
       guard.readLock().unlock();
     }

@@ -90,7 +90,7 @@ public final class Staging {
   }
 
   private DiskException failed(Exception cause) {
-    return new DiskException("cannot keep a snapshot in " + root, cause);
+    return Rocks.failure("cannot keep a snapshot in " + root, cause);
   }
 
   private final class Incoming implements StateMachine.Sink {
