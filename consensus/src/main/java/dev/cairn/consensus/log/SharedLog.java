@@ -53,7 +53,7 @@ public final class SharedLog implements AutoCloseable {
    * @param onFatal told of a failed write, which JRaft would in places ignore
    */
   public SharedLog(Path directory, boolean create, Consumer<Throwable> onFatal) {
-    this(directory, create, onFatal, MAX_SEGMENT_BYTES);
+    this(directory, create, onFatal, Long.MAX_VALUE);
   }
 
   /** One whose files suit groups that log so much between cuts. */
@@ -64,7 +64,7 @@ public final class SharedLog implements AutoCloseable {
       if (create) {
         Tape.create(directory);
       }
-      this.records = new Records(directory, Math.min(MAX_SEGMENT_BYTES, 2 * logBytes));
+      this.records = new Records(directory, 2 * Math.min(MAX_SEGMENT_BYTES / 2, logBytes));
     } catch (IOException e) {
       throw new DiskException("cannot open " + directory, e);
     }

@@ -1,6 +1,7 @@
 package dev.cairn.pd.formation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.cairn.pd.plan.Candidate;
 import dev.cairn.pd.plan.Roster;
@@ -53,14 +54,12 @@ class FormationTest {
   }
 
   @Test
-  void onLoopbackExactlyOneNodeFoundsOnceAllAreUp() throws IOException, InterruptedException {
+  void onLoopbackExactlyOneNodeFoundsOnceAllAreUp() throws IOException {
     start("127.0.0.1");
     assertThat(rosters()).isEmpty();
     start("127.0.0.1");
-    Thread.sleep(
-        100); // As between a node's attempts: a link that was refused does not dial at once.
 
-    assertThat(rosters())
+    assertThat(await().until(this::rosters, rosters -> !rosters.isEmpty()))
         .singleElement()
         .satisfies(roster -> assertThat(roster.map().nodes()).hasSize(2));
   }

@@ -32,13 +32,13 @@ record Call<R>(
   }
 
   /** Fails a call that was never written. */
-  void fail(Fault fault, String message) {
+  void fail(CallException failure) {
     frame.release();
-    result.completeExceptionally(new CallException(fault, message));
+    result.completeExceptionally(failure);
   }
 
   /** Fails a call that was written, and so may have been served. */
-  void abandon(String message) {
-    result.completeExceptionally(new CallException(Fault.UNKNOWN, message));
+  void abandon(CallException cause) {
+    result.completeExceptionally(new CallException(Fault.UNKNOWN, cause.getMessage()));
   }
 }

@@ -69,7 +69,7 @@ final class Connection extends Frames {
     if (greeted) {
       write(call);
     } else if (refusal != null) {
-      call.fail(refusal.fault(), refusal.getMessage());
+      call.fail(refusal);
     } else {
       waiting.add(call);
       watchDeadlines();
@@ -78,8 +78,9 @@ final class Connection extends Frames {
 
   /** Ends the connection. Calls not yet written fail with {@code fault}. */
   void breakOff(Fault fault, String reason) {
+    CallException failure = failure(fault, reason);
     if (!broken && !greeted) {
-      refusal = new CallException(fault, address + ": " + reason);
+      refusal = failure;
       refusedNanos = System.nanoTime();
     }
     broken = true;
@@ -87,11 +88,15 @@ final class Connection extends Frames {
       channel.close();
     }
     for (Call<?> call = waiting.poll(); call != null; call = waiting.poll()) {
-      call.fail(fault, address + ": " + reason);
+      call.fail(failure);
     }
     List<Call<?>> unanswered = List.copyOf(sent.values());
     sent.clear();
-    unanswered.forEach(call -> call.abandon(address + ": " + reason));
+    unanswered.forEach(call -> call.abandon(failure));
+  }
+
+  private CallException failure(Fault fault, String reason) {
+    return new CallException(fault, address + ": " + reason);
   }
 
   private void connect(Network network, InetSocketAddress target, Hello hello) {
@@ -173,7 +178,7 @@ final class Connection extends Frames {
   private void write(Call<?> call) {
     Channel open = requireNonNull(channel);
     if (open.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
-      call.fail(Fault.BUSY, address + " is not reading");
+      call.fail(new CallException(Fault.BUSY, address + " is not reading"));
     } else {
       if (!silent) {
         silent = true;
@@ -195,9 +200,10 @@ final class Connection extends Frames {
 
   private void expireCalls() {
     checkScheduled = false;
-    removeOverdue(waiting).forEach(call -> call.fail(Fault.UNAVAILABLE, address + ": no answer"));
+    CallException silence = failure(Fault.UNAVAILABLE, "no answer");
+    removeOverdue(waiting).forEach(call -> call.fail(silence));
     List<Call<?>> overdue = removeOverdue(sent.values());
-    overdue.forEach(call -> call.abandon(address + ": no answer"));
+    overdue.forEach(call -> call.abandon(silence));
     if (!overdue.isEmpty() && silent && System.nanoTime() - silentSinceNanos > DEAD_NANOS) {
       breakOff(Fault.UNAVAILABLE, "no answer");
     }

@@ -35,7 +35,7 @@ public final class Link implements AutoCloseable {
   public <Q, R> CompletableFuture<R> call(Method<Q, R> method, Q request, long timeoutMillis) {
     Call<R> call = Call.of(method, callIds.incrementAndGet(), request, timeoutMillis);
     if (!onLoop(() -> start(call))) {
-      call.fail(Fault.UNREACHABLE, "the connection to " + address + " is closed");
+      call.fail(closed());
     }
     return call.result();
   }
@@ -52,7 +52,7 @@ public final class Link implements AutoCloseable {
 
   private void start(Call<?> call) {
     if (closed || loop.isShuttingDown()) {
-      call.fail(Fault.UNREACHABLE, "the connection to " + address + " is closed");
+      call.fail(closed());
       return;
     }
     if (connection == null || connection.isSpent()) {
@@ -69,5 +69,9 @@ public final class Link implements AutoCloseable {
     } catch (RejectedExecutionException e) {
       return false;
     }
+  }
+
+  private CallException closed() {
+    return new CallException(Fault.UNREACHABLE, "the connection to " + address + " is closed");
   }
 }
