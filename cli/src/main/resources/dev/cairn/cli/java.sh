@@ -9,7 +9,10 @@ case $1 in
   server | proxy)
     collector=-XX:+UseG1GC
     options='-XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=40'
-    options="$options -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=192m -XX:MaxHeapFreeRatio=100"
+    options="$options -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=192m"
+    # The heap grows only for what is live, and never shrinks. With a young generation of fixed
+    # size, growing it to spare the collector time would spare none.
+    options="$options -XX:GCTimeRatio=1 -XX:MaxHeapFreeRatio=100"
     # A Raft round passes through so much code that, inlined in full, it keeps the compiler busy for
     # minutes, and is no faster.
     options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"

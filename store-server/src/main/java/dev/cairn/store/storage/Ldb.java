@@ -69,7 +69,7 @@ public final class Ldb implements AutoCloseable {
         .setMemtablePrefixBloomSizeRatio(0.02)
         .setMemtableWholeKeyFiltering(true)
         .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
-        .setLevel0FileNumCompactionTrigger(8)
+        .setMaxBytesForLevelBase(128 << 20)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setBytesPerSync(1 << 20)
         .setTableFormatConfig(
