@@ -14,7 +14,7 @@ launch() {
   jars=$root/target/launch/$module-$(fingerprint)
   [[ -d $jars ]] || (build "$module" "$jars") </dev/null >&2
 
-  exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" \
+  exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" -Djava.library.path="$jars" \
     -Dcairn.program="$0" -Dcairn.jars="$jars" -cp "$jars/*" "$@"
 }
 
@@ -60,7 +60,7 @@ cache_classes() {
   sh "$root/$java_script" brief -cp "$1/*" dev.cairn.cli.Main cert create "$scratch/node/certs" || true
   sh "$root/$java_script" brief -XX:AOTCacheOutput="$scratch/classes.aot" \
     -XX:ErrorFile="$scratch/crash.log" -cp "$1/*" \
-    dev.cairn.cli.demo.Rehearsal "$scratch/node" && mv "$scratch/classes.aot" "$1" || true
+    dev.cairn.cli.demo.Rehearsal "$scratch/node" "$1" && mv "$scratch/classes.aot" "$1" || true
   rm -rf "$scratch"
 }
 

@@ -36,7 +36,10 @@ public final class Jvm {
     JARS.filter(_ -> classPath.equals(CLASS_PATH))
         .ifPresent(jars ->
             command.addAll(
-                List.of("-XX:AOTCache=" + jars + "/classes.aot", "-Dcairn.jars=" + jars)));
+                List.of(
+                    "-XX:AOTCache=" + jars + "/classes.aot",
+                    "-Djava.library.path=" + jars,
+                    "-Dcairn.jars=" + jars)));
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 

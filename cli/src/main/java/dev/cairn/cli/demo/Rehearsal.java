@@ -5,7 +5,9 @@ import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.protocol.access.Users;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +15,13 @@ import java.util.stream.Stream;
 
 /**
  * Loads the classes that a node and the common commands need, for the JVM to archive. It runs a
- * secured node on loopback for a moment, in a directory that has its certs.
+ * secured node on loopback for a moment, in a directory that has its certs. It leaves RocksDB's
+ * native code, which a node would otherwise unpack at each start, in a second directory.
  */
 public final class Rehearsal {
   private Rehearsal() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     Path certs = Path.of(args[0], "certs");
     List<String> addresses = Ports.free(2).stream().map(port -> Ports.HOST + ":" + port).toList();
     Terminal terminal =
@@ -57,6 +60,11 @@ public final class Rehearsal {
                 "sub put h f v",
                 "scan")
             .allMatch(command -> Main.run(terminal, command.split(" ", -1)) == 0);
+    try (var libraries = Files.newDirectoryStream(Path.of(args[0], "data"), "librocksdbjni*")) {
+      for (Path library : libraries) {
+        Files.move(library, Path.of(args[1]).resolve(library.getFileName()));
+      }
+    }
     System.exit(served ? 0 : 1);
   }
 }
