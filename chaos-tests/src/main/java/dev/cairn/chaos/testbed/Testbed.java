@@ -40,8 +40,11 @@ import java.util.stream.IntStream;
 public final class Testbed implements AutoCloseable {
   public static final int NOBODY = -1;
 
-  /** For nodes that live for seconds, from which the optimising compiler would only take cores. */
-  public static final List<String> QUICK_START = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1");
+  /**
+   * For nodes that live for seconds, which would never earn back thorough compiling or huge pages.
+   */
+  public static final List<String> QUICK_START =
+      List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:-UseTransparentHugePages");
 
   private static final long PATIENCE_SECONDS = 90;
 

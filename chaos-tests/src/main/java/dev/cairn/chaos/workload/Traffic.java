@@ -33,6 +33,10 @@ public final class Traffic implements AutoCloseable {
   /** Leaves the nodes cores enough to start and to hold elections on time. */
   private static final long MAX_PAUSE_MILLIS = 40;
 
+  /** Enough keys to reach every shard. */
+  private static final Map<String, String> PROBES =
+      IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, _ -> ""));
+
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new DefaultThreadFactory("workload", true));
   private final List<Cairn> clients;
@@ -83,17 +87,26 @@ public final class Traffic implements AutoCloseable {
     return traffic;
   }
 
-  /** Whether each client can write and read in every shard, and reach the placement driver, now. */
+  /**
+   * Whether each client can write and read in every shard, and reach the placement driver, now.
+   * They all ask at once.
+   */
   public boolean isServed() {
-    Map<String, String> probes =
-        IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, _ -> ""));
+
+    return clients.stream()
+        .map(client -> CompletableFuture.supplyAsync(() -> isServed(client), threads))
+        .toList()
+        .stream()
+        .map(CompletableFuture::join)
+        .reduce(true, Boolean::logicalAnd);
+  }
+
+  private static boolean isServed(Cairn client) {
     try {
-      for (Cairn client : clients) {
-        Namespace<String, String> data = client.namespace(NamespaceInfo.DEFAULT);
-        data.putAll(probes);
-        data.getAll(probes.keySet());
-        client.admin().namespaces();
-      }
+      Namespace<String, String> data = client.namespace(NamespaceInfo.DEFAULT);
+      data.putAll(PROBES);
+      data.getAll(PROBES.keySet());
+      client.admin().namespaces();
       return true;
     } catch (CairnException e) {
       return false;
