@@ -69,7 +69,6 @@ public final class Ldb implements AutoCloseable {
         .setMemtablePrefixBloomSizeRatio(0.02)
         .setMemtableWholeKeyFiltering(true)
         .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
-        .setMaxBytesForLevelBase(128 << 20)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setBytesPerSync(1 << 20)
         .setTableFormatConfig(
@@ -81,6 +80,11 @@ public final class Ldb implements AutoCloseable {
                 .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash)
                 .setCacheIndexAndFilterBlocks(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
+  }
+
+  /** What the cache of blocks holds. */
+  long cachedBytes() {
+    return blocks.getUsage();
   }
 
   byte @Nullable [] get(Key key) {

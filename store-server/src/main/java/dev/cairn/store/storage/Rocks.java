@@ -4,10 +4,13 @@ import dev.cairn.consensus.disk.Directories;
 import dev.cairn.consensus.disk.DiskException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Properties;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.DBOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
@@ -18,12 +21,12 @@ import org.rocksdb.Status;
 /** A RocksDB that cannot be closed under its users, which would crash the JVM. Thread-safe. */
 public final class Rocks implements AutoCloseable {
   /** Work on the open database. */
-  public interface Use<T extends @Nullable Object> {
+  interface Use<T extends @Nullable Object> {
     T on(RocksDB db) throws RocksDBException;
   }
 
   /** Work on the open database that has no result. */
-  public interface Action {
+  interface Action {
     void on(RocksDB db) throws RocksDBException;
   }
 
@@ -43,17 +46,25 @@ public final class Rocks implements AutoCloseable {
   }
 
   /** The options that have nothing to do with what is stored. */
-  public static Options options() {
-    return new Options()
-        .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-        .setKeepLogFileNum(3)
-        .setMaxLogFileSize(8 << 20)
-        .setStatsDumpPeriodSec(0)
-        .setStatsPersistPeriodSec(0)
-        .setMaxManifestFileSize(32 << 20)
-        .setMaxBgErrorResumeCount(0)
-        .setAllowConcurrentMemtableWrite(false)
-        .setEnableWriteThreadAdaptiveYield(false);
+  static Options options() {
+    // By default the blocks of deleted files stay in the cache, so compaction alone would fill it.
+    // Java has no setter for this.
+    Properties unexposed = new Properties();
+    unexposed.setProperty("uncache_aggressiveness", "300");
+    try (DBOptions database = new DBOptions();
+        ColumnFamilyOptions family =
+            ColumnFamilyOptions.getColumnFamilyOptionsFromProps(unexposed)) {
+      return new Options(database, family)
+          .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+          .setKeepLogFileNum(3)
+          .setMaxLogFileSize(8 << 20)
+          .setStatsDumpPeriodSec(0)
+          .setStatsPersistPeriodSec(0)
+          .setMaxManifestFileSize(32 << 20)
+          .setMaxBgErrorResumeCount(0)
+          .setAllowConcurrentMemtableWrite(false)
+          .setEnableWriteThreadAdaptiveYield(false);
+    }
   }
 
   /** Tells damaged data from a read or write that failed. */
@@ -67,7 +78,7 @@ public final class Rocks implements AutoCloseable {
   }
 
   /** Opens a database and takes over its options. Unless {@code create}, it must exist. */
-  public Rocks(Path directory, Options options, boolean create) {
+  Rocks(Path directory, Options options, boolean create) {
     this.directory = directory;
     this.options = options.setCreateIfMissing(create);
     try {
@@ -84,7 +95,7 @@ public final class Rocks implements AutoCloseable {
     }
   }
 
-  public <T extends @Nullable Object> T use(Use<T> use) {
+  <T extends @Nullable Object> T use(Use<T> use) {
     guard.readLock().lock();
     try {
       if (!db.isOwningHandle()) {
@@ -98,31 +109,23 @@ public final class Rocks implements AutoCloseable {
     }
   }
 
-  public void run(Action action) {
-    use(open -> {
-      action.on(open);
-      return true;
-    });
-  }
-
   /** For freeing what closing the database has freed already. */
-  public void runIfOpen(Action action) {
+  void runIfOpen(Action action) {
     guard.readLock().lock();
     try {
       if (db.isOwningHandle()) {
-        run(action);
+        use(open -> {
+          action.on(open);
+          return true;
+        });
       }
     } finally {
       guard.readLock().unlock();
     }
   }
 
-  public byte @Nullable [] get(byte[] key) {
-    return use(open -> open.get(key));
-  }
-
   /** Frees the space of what was deleted between two keys. Blocks until done, or until closed. */
-  public void compact(byte[] from, byte[] before) {
+  void compact(byte[] from, byte[] before) {
     runIfOpen(open -> {
       try {
         open.compactRange(open.getDefaultColumnFamily(), from, before, compacting);
