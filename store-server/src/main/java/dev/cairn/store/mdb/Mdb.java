@@ -62,7 +62,7 @@ public final class Mdb {
   }
 
   public synchronized void fill(Key key, byte[] value) {
-    if (!replace(key, value) && eviction.admits((long) key.bytes().length + value.length)) {
+    if (!replace(key, value) && admits(key, value)) {
       CacheItem item = new CacheItem(key.hashCode(), key.bytes(), value);
       index(item.tag).add(item);
       eviction.add(item);
@@ -85,12 +85,18 @@ public final class Mdb {
   private synchronized boolean replace(Key key, byte[] value) {
     int tag = key.hashCode();
     CacheItem item = index(tag).item(tag, key.bytes());
-    if (item != null) {
+    if (item != null && !admits(key, value)) {
+      evict(key::equals);
+    } else if (item != null) {
       int before = item.size();
       index(tag).set(item, value);
       eviction.resized(item, item.size() - before);
     }
     return item != null;
+  }
+
+  private boolean admits(Key key, byte[] value) {
+    return eviction.admits((long) key.bytes().length + value.length);
   }
 
   private HotRing index(int tag) {

@@ -151,6 +151,17 @@ class MdbTest {
     }
   }
 
+  @Test
+  void aValueThatGrowsTooLargeLeavesAndPushesOutNoOther() {
+    Mdb cache = new Mdb(100 * ITEM_BYTES);
+    IntStream.range(0, 50).forEach(number -> read(cache, number));
+
+    cache.refresh(key(49), new byte[99 * ITEM_BYTES]);
+
+    assertThat(cache.get(key(49))).isNull();
+    assertThat(IntStream.range(0, 49)).allMatch(number -> cache.get(key(number)) != null);
+  }
+
   private static boolean read(Mdb cache, int number) {
     boolean hit = cache.get(key(number)) != null;
     if (!hit) {
