@@ -108,14 +108,25 @@ class UnitsTest {
     assertThat(new Shell(at(1) + ";" + at(0)).run("incr", "n", "--namespace", "away").succeeds())
         .isEqualTo("1\n");
     awaitEqual("away");
-    try (Jedis redis =
-        new Jedis(units.get(1).resp(0).host(), units.get(1).resp(0).port(), 30_000)) {
-      redis.sendCommand(Protocol.Command.SELECT, "away");
+    try (Jedis redis = redis(1, "away")) {
       assertThatThrownBy(() -> redis.get("k"))
           .hasMessageStartingWith("NOTHOME")
           .hasMessageContaining(at(0));
       redis.readonly();
       assertThat(redis.mget("k", "n")).containsExactly("v", "1");
+    }
+  }
+
+  @Test
+  void aPopThatWaitsIsRefusedOnceItsHomeHasMoved() {
+    link("jobs", 1);
+    try (Jedis redis = redis(0, "jobs")) {
+      var popped = CompletableFuture.supplyAsync(() -> redis.blpop(15, "queue"));
+      await().during(Duration.ofMillis(300)).until(() -> !popped.isDone());
+
+      shell(0).run("unit", "switch", "jobs", "--to", at(1)).succeeds();
+
+      assertThatThrownBy(popped::join).hasMessageContaining("NOTHOME");
     }
   }
 
@@ -231,6 +242,12 @@ class UnitsTest {
 
   private String at(int unit) {
     return units.get(unit).addresses();
+  }
+
+  private Jedis redis(int unit, String namespace) {
+    Jedis redis = new Jedis(units.get(unit).resp(0).host(), units.get(unit).resp(0).port(), 30_000);
+    redis.sendCommand(Protocol.Command.SELECT, namespace);
+    return redis;
   }
 
   private Shell shell(int unit) {

@@ -1,6 +1,5 @@
 package dev.cairn.proxy.route;
 
-import dev.cairn.client.CairnException;
 import dev.cairn.client.Gateway;
 import dev.cairn.protocol.data.Command;
 import dev.cairn.protocol.data.Read;
@@ -56,27 +55,15 @@ public final class Database {
     return ask(aside, read);
   }
 
-  CompletableFuture<Result> ask(Gateway.Route way, Command command) {
-    CompletableFuture<Result> asked = new CompletableFuture<>();
-    way.send(
-        command,
-        new Gateway.Receiver() {
-          @Override
-          public void accept(Result result) {
-            notice(result);
-            if (result instanceof Result.Refused refused) {
-              asked.completeExceptionally(new Mistake(Replies.error(refused)));
-            } else {
-              asked.complete(result);
-            }
+  private CompletableFuture<Result> ask(Gateway.Route way, Command command) {
+    return way.ask(command)
+        .thenApply(result -> {
+          notice(result);
+          if (result instanceof Result.Refused refused) {
+            throw new Mistake(Replies.error(refused));
           }
-
-          @Override
-          public void fail(CairnException failure) {
-            asked.completeExceptionally(failure);
-          }
+          return result;
         });
-    return asked;
   }
 
   void notice(Result result) {

@@ -73,14 +73,14 @@ public final class Waits {
       return;
     }
     Runnable again = () -> watch(awaited, read, queue, route);
-    awaited
-        .database
-        .ask(route, read)
+    route
+        .ask(read)
         .whenComplete((result, _) -> {
           if (result instanceof Result.Counted key) {
             wake(queue, key.applied() ? key.value() : 0).thenRun(again);
           } else {
-            wake(queue, awaited.database.dropped ? queue.size() : 0);
+            // Each pop meets a refusal for itself.
+            wake(queue, result instanceof Result.Refused ? queue.size() : 0);
             loop.schedule(again, RETRY_MILLIS, MILLISECONDS);
           }
         });
