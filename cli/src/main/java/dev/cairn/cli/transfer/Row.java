@@ -1,5 +1,7 @@
 package dev.cairn.cli.transfer;
 
+import dev.cairn.cli.terminal.Exit;
+import dev.cairn.cli.terminal.Failure;
 import dev.cairn.client.Namespace;
 import dev.cairn.client.Scored;
 import dev.cairn.client.Ttl;
@@ -15,6 +17,16 @@ import java.util.function.Supplier;
 sealed interface Row {
   /** Where it comes from, such as "line 7". */
   Supplier<String> place();
+
+  /** Waits for a write. One that answers false has found no key to change. */
+  static boolean mayHaveApplied(CompletableFuture<?> write) {
+    return write
+        .handle((result, error) ->
+            error == null
+                ? !Boolean.FALSE.equals(result)
+                : Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
+        .join();
+  }
 
   /** A write that stands for so many rows. */
   record Write(
@@ -80,11 +92,7 @@ sealed interface Row {
     Row listElement(byte[] value, boolean first) {
       Limits.checkValue(value);
       return first
-          ? write(
-              value.length,
-              keys ->
-                  CompletableFuture.allOf(
-                      keys.async().delete(key), keys.list(key).addAllAsync(List.of(value))))
+          ? write(value.length, keys -> replaceList(keys, value))
           : new Element(this, KeyType.LIST, value, 0);
     }
 
@@ -105,6 +113,18 @@ sealed interface Row {
 
     Row deletion() {
       return write(0, keys -> keys.async().delete(key));
+    }
+
+    private CompletableFuture<?> replaceList(Namespace<byte[], byte[]> keys, byte[] value) {
+      CompletableFuture<Boolean> deleted = keys.async().delete(key);
+      CompletableFuture<?> added = keys.list(key).addAllAsync(List.of(value));
+      return CompletableFuture.allOf(deleted, added)
+          .exceptionally(error -> {
+            Failure failure = Failure.from(error);
+            throw mayHaveApplied(deleted) || mayHaveApplied(added)
+                ? failure.partway("began to replace the key of " + place.get())
+                : failure;
+          });
     }
 
     private Row write(int bytes, Function<Namespace<byte[], byte[]>, CompletableFuture<?>> start) {

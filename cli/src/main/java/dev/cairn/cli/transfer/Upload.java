@@ -1,6 +1,5 @@
 package dev.cairn.cli.transfer;
 
-import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
 import dev.cairn.cli.terminal.Text;
 import dev.cairn.client.Namespace;
@@ -101,7 +100,7 @@ final class Upload {
           Math.max(MIN_BYTES, Math.min(MAX_BYTES, allowedBytes + change * oldest.sizeBytes()));
     } catch (CompletionException e) {
       Failure failure = Failure.from(e);
-      if (written == 0 && window.stream().noneMatch(Upload::mayHaveApplied)) {
+      if (written == 0 && window.stream().map(Sent::outcome).noneMatch(Row::mayHaveApplied)) {
         throw failure;
       }
       throw failure.partway(
@@ -111,11 +110,5 @@ final class Upload {
               + oldest.place().get()
               + ", and perhaps some after");
     }
-  }
-
-  private static boolean mayHaveApplied(Sent sent) {
-    return sent.outcome()
-        .handle((_, error) -> error == null || Failure.from(error).exit() == Exit.OUTCOME_UNKNOWN)
-        .join();
   }
 }

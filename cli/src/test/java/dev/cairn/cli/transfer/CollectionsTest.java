@@ -59,6 +59,20 @@ class CollectionsTest extends OnOneCluster {
   }
 
   @Test
+  void anImportThatDeletesAListAndCannotRefillItSaysSo() {
+    Shell small = shell.inNewNamespace("small");
+    shell.run("namespace", "set", "small", "--quota", "1k").succeeds();
+    byte[] line =
+        "{\"key\":\"l\",\"type\":\"list\",\"index\":0,\"value\":\"%s\"}"
+            .formatted("x".repeat(2_000))
+            .getBytes(UTF_8);
+    small.pipe(line, "import", "-").fails(5, "quota");
+
+    small.run("put", "l", "old").succeeds();
+    small.pipe(line, "import", "-").fails(6, "began to replace the key of line 1");
+  }
+
+  @Test
   void streamsGetThroughManyPagesAndHugeElements() {
     try (Cairn cairn = Cairn.connect(cluster.addresses())) {
       Namespace<String, String> data = cairn.namespace("default");
