@@ -25,7 +25,7 @@ public final class Jvm {
 
   /**
    * A process with a node's JVM options and the cache of classes. It inherits no CAIRN_* setting
-   * but CAIRN_JAVA_OPTS.
+   * but CAIRN_JAVA_OPTS and CAIRN_MEMORY.
    *
    * @param jvmOptions come last and so win; none may hold a space
    */
@@ -46,7 +46,9 @@ public final class Jvm {
     ProcessBuilder process = new ProcessBuilder(command);
     var environment = process.environment();
     String options = environment.getOrDefault(OPTIONS, "") + " " + String.join(" ", jvmOptions);
-    environment.keySet().removeIf(name -> name.startsWith("CAIRN_"));
+    environment
+        .keySet()
+        .removeIf(name -> name.startsWith("CAIRN_") && !name.equals("CAIRN_MEMORY"));
     environment.put(OPTIONS, options);
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     return process;

@@ -48,7 +48,9 @@ class DemoTest {
   void itServesThroughTheLossOfANodeAndLeavesNothingBehind() throws IOException {
     start();
     List<ProcessHandle> nodes = demo.children().toList();
-    assertThat(nodes).hasSize(3);
+    assertThat(nodes)
+        .hasSize(3)
+        .allMatch(node -> node.info().commandLine().orElseThrow().contains("-XX:MaxRAM=1200m"));
     assertThat(output())
         .contains("export CAIRN_CLUSTER=" + shell.addresses(), "put greeting hello");
     shell.run("put", "greeting", "hello").succeeds();
@@ -87,14 +89,15 @@ class DemoTest {
   private void start(String... flags) throws IOException {
     List<String> arguments = new ArrayList<>(List.of("demo", "--port", Integer.toString(port)));
     arguments.addAll(List.of(flags));
-    demo =
+    ProcessBuilder process =
         Jvm.cairn(
                 Jvm.CLASS_PATH,
                 List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary),
                 arguments)
             .redirectErrorStream(true)
-            .redirectOutput(kept.resolve("output").toFile())
-            .start();
+            .redirectOutput(kept.resolve("output").toFile());
+    process.environment().put("CAIRN_MEMORY", "1200m");
+    demo = process.start();
     await().atMost(90, SECONDS).until(() -> !demo.isAlive() || output().contains("Ctrl-C"));
     assertThat(output()).contains("Cairn is ready");
   }
