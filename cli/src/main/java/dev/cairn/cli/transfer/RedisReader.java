@@ -6,17 +6,12 @@ import dev.cairn.protocol.key.Limits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
@@ -47,21 +42,16 @@ final class RedisReader {
 
   private final List<String> named = new ArrayList<>();
 
-  /** The first pages of a group's hashes, and then the lives of the fields on them. */
-  private final IdentityHashMap<byte[], Response<ScanResult<Map.Entry<byte[], byte[]>>>>
-      firstFields = new IdentityHashMap<>();
-
-  private final IdentityHashMap<byte[], Response<List<Long>>> firstLives = new IdentityHashMap<>();
-
   private final Jedis redis;
+  private final RedisHashes hashes;
   private final Consumer<Row> rows;
-  private boolean hasFieldLives = true;
-  private long livesAtMillis;
+
   private long copied;
   private long leftOut;
 
   RedisReader(Jedis redis, Consumer<Row> rows) {
     this.redis = redis;
+    this.hashes = new RedisHashes(redis);
     this.rows = rows;
   }
 
@@ -124,7 +114,7 @@ final class RedisReader {
     try (Pipeline asked = redis.pipelined()) {
       group.forEach(listed -> copies.add(ask(listed, asked)));
     }
-    askForFirstLives();
+    hashes.askForFirstLives();
     for (int i = 0; i < group.size(); i++) {
       try {
         copies.get(i).run();
@@ -134,27 +124,6 @@ final class RedisReader {
         }
       }
     }
-  }
-
-  private void askForFirstLives() {
-    firstLives.clear();
-    livesAtMillis = System.currentTimeMillis();
-    try (Pipeline asked = redis.pipelined()) {
-      firstFields.forEach((key, page) -> {
-        try {
-          if (hasFieldLives) {
-            firstLives.put(key, asked.hpttl(key, names(page.get().getResult())));
-          }
-        } catch (JedisDataException noLongerAHash) {
-          // Copying it says so.
-        }
-      });
-    }
-    firstFields.clear();
-  }
-
-  private static byte[][] names(List<Map.Entry<byte[], byte[]>> page) {
-    return page.stream().map(Map.Entry::getKey).toArray(byte[][]::new);
   }
 
   /** Asks for the start of a key, and gives what copies it all once that has come. */
@@ -211,9 +180,9 @@ final class RedisReader {
       case "hash" ->
           scanned(
               listed,
-              firstFields.computeIfAbsent(key, _ -> asked.hscan(key, start, PAGED)),
+              hashes.firstPage(key, asked.hscan(key, start, PAGED)),
               cursor -> redis.hscan(key, cursor, PAGED),
-              this::fields);
+              hashes::rows);
       default ->
           () -> {
             throw new IllegalArgumentException("it is a " + listed.type.get());
@@ -254,32 +223,6 @@ final class RedisReader {
     copied++;
   }
 
-  private Stream<Row> fields(Row.Of of, List<Map.Entry<byte[], byte[]>> page) {
-    Response<List<Long>> asked = firstLives.remove(of.key());
-    long nowMillis = asked == null ? System.currentTimeMillis() : livesAtMillis;
-    List<Long> lives =
-        fieldLives(page.size(), asked == null ? () -> redis.hpttl(of.key(), names(page)) : asked);
-    return IntStream.range(0, page.size())
-        .filter(i -> lives.get(i) != -2)
-        .mapToObj(i ->
-            of.subKey(page.get(i).getKey(), page.get(i).getValue(), ttl(nowMillis, lives.get(i))));
-  }
-
-  /** Before Redis 7.4, fields do not expire. */
-  private List<Long> fieldLives(int fields, Supplier<List<Long>> lives) {
-    try {
-      if (hasFieldLives && fields > 0) {
-        return lives.get();
-      }
-    } catch (JedisDataException e) {
-      hasFieldLives = !String.valueOf(e.getMessage()).startsWith("ERR unknown command");
-      if (hasFieldLives) {
-        throw e;
-      }
-    }
-    return Collections.nCopies(fields, -1L);
-  }
-
   private static <T> void pages(Function<byte[], ScanResult<T>> scan, Consumer<List<T>> action) {
     byte[] cursor = ScanParams.SCAN_POINTER_START_BINARY;
     do {
@@ -289,7 +232,8 @@ final class RedisReader {
     } while (!Arrays.equals(cursor, ScanParams.SCAN_POINTER_START_BINARY));
   }
 
-  private static Ttl ttl(long atMillis, long lifeMillis) {
+  /** From a life as Redis gave it at some time. */
+  static Ttl ttl(long atMillis, long lifeMillis) {
     return lifeMillis < 0
         ? Ttl.none()
         : Ttl.until(
