@@ -1,6 +1,7 @@
 package dev.cairn.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.function.Function.identity;
 
 import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.data.Advice;
@@ -120,7 +121,7 @@ public final class Gateway {
     }
 
     private Operation operation(Command command, Receiver receiver) {
-      Request<Result> request = new Request<>(List.of(command), results -> results[0]);
+      Request<Result> request = Request.of(command, identity());
       if (!sendDue) {
         sendDue = true;
         turnNanos = System.nanoTime();

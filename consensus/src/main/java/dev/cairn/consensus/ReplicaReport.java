@@ -7,7 +7,6 @@ import io.protostuff.Tag;
  * How one replica is doing.
  *
  * @param epoch of the members that it has applied
- * @param leader the node that it takes for the leader, or 0
  * @param leading whether it is the leader and serves
  * @param caughtUp whether it leads, or hears its leader and has applied what was committed a moment
  *     ago
@@ -18,7 +17,6 @@ public record ReplicaReport(
     @Tag(2) ReplicaId id,
     @Tag(3) int epoch,
     @Tag(4) long term,
-    @Tag(5) int leader,
     @Tag(6) boolean leading,
     @Tag(7) boolean caughtUp,
     @Tag(8) long lastIndex) {}

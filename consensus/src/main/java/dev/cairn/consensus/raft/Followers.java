@@ -9,7 +9,7 @@ final class Followers {
   /** One that has been silent for longer is taken to be down. */
   private static final long FRESH_MILLIS = 3_000;
 
-  /** Two heartbeats and a little. */
+  /** Three heartbeats and a little. */
   private static final long PROMPT_MILLIS = 400;
 
   private record Heard(long lastIndex, long atMillis, boolean failedSince) {}

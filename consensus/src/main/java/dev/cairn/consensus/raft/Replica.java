@@ -212,7 +212,6 @@ public final class Replica<C, R> {
         leadership.self(),
         machine.members().epoch(),
         votes.getTerm(),
-        leaderHint(),
         leading,
         caughtUp,
         Math.max(node.getLastLogIndex(), machine.appliedIndex()));

@@ -143,7 +143,7 @@ public final class ClusterView {
       }
     }
     return smallest == null
-        ? new GroupView.Extent(slots, 0, slots.first() + slots.size() / 2, load)
+        ? new GroupView.Extent(slots, 0, slots.middle(), load)
         : new GroupView.Extent(slots, smallest.bytes(), smallest.middleSlot(), load);
   }
 

@@ -327,7 +327,6 @@ final class Simulation {
               info.members().on(node).orElseThrow(),
               info.epoch(),
               group.term,
-              group.leader,
               group.leader == node,
               group.leader != 0,
               1));

@@ -24,11 +24,14 @@ public sealed interface Read extends Command {
     return false;
   }
 
+  /** The get that a shared one stands for, or else the command itself. */
+  static Command unshared(Command command) {
+    return command instanceof Shared shared ? shared.get : command;
+  }
+
   /** The get of a key's own, visible value that a command is or stands for, if there is one. */
   static @Nullable Get plainGet(Command command) {
-    return (command instanceof Shared shared ? shared.get : command) instanceof Get get
-            && get.subKey == null
-            && !get.evenHidden
+    return unshared(command) instanceof Get get && get.subKey == null && !get.evenHidden
         ? get
         : null;
   }

@@ -26,6 +26,11 @@ public record SlotRange(@Tag(1) int first, @Tag(2) int last) {
     return first <= other.first && other.last <= last;
   }
 
+  /** The first slot of its second half. */
+  public int middle() {
+    return first + size() / 2;
+  }
+
   /** Without the slots after one. */
   public SlotRange upTo(int slot) {
     return slot >= last ? this : new SlotRange(first, slot);

@@ -13,7 +13,6 @@ import dev.cairn.protocol.unit.Spot;
 import dev.cairn.store.command.Custody;
 import dev.cairn.store.command.Item;
 import dev.cairn.store.command.ShardState;
-import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Parcels;
 import dev.cairn.store.shard.Shard;
 import dev.cairn.store.shipping.Stretch;
@@ -121,11 +120,7 @@ public final class Points {
             asked.from().slot(),
             stretch.next().isStart() ? stretch.next().slot() - 1 : stretch.next().slot()),
         Parcels.of(stretch.pairs()),
-        stretch.pairs().stream()
-            .filter(pair ->
-                Kind.ITEM.has(pair.getKey())
-                    && !new Item(pair.getValue()).isExpiredAt(state.timeMillis()))
-            .count(),
+        Item.countUnexpired(stretch.pairs(), state.timeMillis()),
         stretch.next());
   }
 

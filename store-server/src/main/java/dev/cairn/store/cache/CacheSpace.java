@@ -11,7 +11,6 @@ import dev.cairn.protocol.data.Read;
 import dev.cairn.protocol.data.Refusal;
 import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
-import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
 import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
@@ -86,7 +85,7 @@ public final class CacheSpace {
       return new Reply.Forgotten(own.timeMillis(), incarnation);
     }
     if (isOverQuota() || isOverHeap()) {
-      batch.commands().forEach(this::evictIfOversized);
+      batch.commands().forEach(write -> write.keys().forEach(this::evictIfOversized));
       evict();
     }
     return reply;
@@ -165,16 +164,6 @@ public final class CacheSpace {
   }
 
   /** A key that could not stay even alone would otherwise push out all others first. */
-  private void evictIfOversized(Write write) {
-    if (write instanceof Write.Batch batch) {
-      batch.steps().forEach(this::evictIfOversized);
-    } else if (write instanceof Write.Execute execute) {
-      execute.statements().forEach(statement -> statement.keys().forEach(this::evictIfOversized));
-    } else {
-      evictIfOversized(write.key());
-    }
-  }
-
   private void evictIfOversized(byte[] name) {
     Key key = Layout.item(tenant().generation(), Slots.of(name), name);
     Item item = Item.from(memory.get(key));

@@ -166,11 +166,6 @@ public record Applied(
             || recount.revision() != state.tenants().revision()
         ? state
         : state.with(
-            recount.namespace(),
-            new Account(
-                old.looseEnds(),
-                old.bytes() + recount.bytes(),
-                old.entries() + recount.entries(),
-                true));
+            recount.namespace(), new Account(old.looseEnds(), old.bytes() + recount.bytes(), true));
   }
 }

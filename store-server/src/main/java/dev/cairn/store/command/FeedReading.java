@@ -30,8 +30,7 @@ public final class FeedReading {
   public FeedReading(Read.Changes asked, int feed, SlotRange shardSlots) {
     this.asked = asked;
     this.feed = feed;
-    this.slots =
-        new SlotRange(asked.slots().first(), Math.min(asked.slots().last(), shardSlots.last()));
+    this.slots = asked.slots().upTo(shardSlots.last());
   }
 
   static long lastDropped(byte[] note) {

@@ -2,6 +2,8 @@ package dev.cairn.store.command;
 
 import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.data.Result;
+import dev.cairn.store.engine.Key;
+import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Overlay;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -9,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,5 +189,13 @@ public record Item(byte[] stored) {
         .put(type)
         .putLong(version)
         .putLong(expiresAtMillis);
+  }
+
+  /** How many of some stored pairs are keys that have not expired. */
+  public static long countUnexpired(List<Map.Entry<Key, byte[]>> pairs, long timeMillis) {
+    return pairs.stream()
+        .filter(pair ->
+            Kind.ITEM.has(pair.getKey()) && !new Item(pair.getValue()).isExpiredAt(timeMillis))
+        .count();
   }
 }

@@ -50,7 +50,7 @@ public final class KeyCell extends Cell {
    */
   void expect(@Nullable Item next, long version) {
     Item old = stored();
-    keys.charge(bytes(next) - bytes(old), entries(next) - entries(old));
+    keys.charge(bytes(next) - bytes(old));
     keys.addLooseEnds(Long.signum(life(next)) - Long.signum(life(old)));
     if (next != null && !next.isHidden()) {
       keys.announce(
@@ -105,7 +105,7 @@ public final class KeyCell extends Cell {
 
   private void store(@Nullable Item next, boolean leavesGarbage) {
     Item old = keys.mustLookBack() ? stored() : null;
-    keys.charge(bytes(next) - bytes(old), entries(next) - entries(old));
+    keys.charge(bytes(next) - bytes(old));
     boolean goesOn = life(old) == life(next);
     if (life(old) != 0 && !goesOn && leavesGarbage) {
       // Its loose end is the garbage's from here on.
@@ -142,10 +142,6 @@ public final class KeyCell extends Cell {
 
   private long bytes(@Nullable Item item) {
     return item == null ? 0 : key.length + item.contentBytes();
-  }
-
-  private static long entries(@Nullable Item item) {
-    return item == null ? 0 : 1 + item.elements();
   }
 
   private static long life(@Nullable Item item) {

@@ -49,7 +49,6 @@ public final class Keyspace {
   private long lastVersion;
   private long looseEnds;
   private long bytes;
-  private long entries;
 
   /** The keys at the state's time, of a namespace that holds so much in other shards. */
   Keyspace(Overlay stored, ShardState before, NamespaceInfo tenant, long bytesElsewhere) {
@@ -190,12 +189,11 @@ public final class Keyspace {
   }
 
   /** To be called before anything is changed, as it refuses growth past the quota. */
-  void charge(long moreBytes, long moreEntries) {
+  void charge(long moreBytes) {
     if (moreBytes > 0 && bytes + moreBytes > allowedBytes) {
       throw new Refused(Refusal.OVER_QUOTA);
     } else if (counted) {
       bytes += moreBytes;
-      entries += moreEntries;
     }
   }
 
@@ -243,12 +241,11 @@ public final class Keyspace {
   }
 
   private Account account() {
-    return new Account(looseEnds, bytes, entries, before.account(tenant.id()).exact());
+    return new Account(looseEnds, bytes, before.account(tenant.id()).exact());
   }
 
   private void restore(Account account) {
     looseEnds = account.looseEnds();
     bytes = account.bytes();
-    entries = account.entries();
   }
 }

@@ -84,7 +84,7 @@ public final class Reading {
   /** A scan ends its page at {@code lastSlot}, as it would at the end of the shard. */
   public Result answer(Read read, Engine engine, int lastSlot) {
     try {
-      if ((read instanceof Read.Shared shared ? shared.get() : read) instanceof Read.Get get) {
+      if (Read.unshared(read) instanceof Read.Get get) {
         return get.subKey() == null
             ? get(read, engine.get(item(get.key())))
             : atOneMoment(List.of(get.key()), engine, view -> getSub(read, get, view));
@@ -105,7 +105,7 @@ public final class Reading {
 
   /** Answers a get, shared or not, from what is stored for it, which is empty if nothing is. */
   public Result get(Read read, byte[] stored) {
-    Read.Get get = read instanceof Read.Shared shared ? shared.get() : (Read.Get) read;
+    Read.Get get = (Read.Get) Read.unshared(read);
     Item item = unexpired(stored);
     if (item == null || (item.isHidden() && !get.evenHidden())) {
       return MISSING;

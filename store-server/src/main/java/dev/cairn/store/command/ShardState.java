@@ -162,7 +162,7 @@ public record ShardState(
       if (before != null && before.incoming() == now.generation()) {
         account = account.part(0);
       } else if (before == null || before.generation() != now.generation()) {
-        account = new Account(0, 0, 0, now.isCounted());
+        account = new Account(0, 0, now.isCounted());
       } else if (before.isCounted() != now.isCounted()) {
         account = account.part(0);
       }

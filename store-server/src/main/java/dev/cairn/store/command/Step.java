@@ -68,11 +68,7 @@ public sealed interface Step {
   /** What an account was found to lack, when the shard had these slots and this revision. */
   @Variant(8)
   record Recount(
-      @Tag(2) int namespace,
-      @Tag(3) SlotRange slots,
-      @Tag(4) long revision,
-      @Tag(5) long bytes,
-      @Tag(6) long entries)
+      @Tag(2) int namespace, @Tag(3) SlotRange slots, @Tag(4) long revision, @Tag(5) long bytes)
       implements Step {}
 
   /**

@@ -90,8 +90,8 @@ public final class Holdings {
     if (!machine.data().state().isBlank()) {
       log.replayInto(machine);
     }
-    SlotRange held = machine.info().slots();
-    var slots = new SlotRange(held.first(), Math.min(held.last(), shard.slots().last()));
+    SlotRange slots = machine.info().slots().upTo(shard.slots().last());
+
     machine.data().refound(new ShardInfo(shard.id(), slots, shard.members()), nowMillis);
     ldb.flush();
   }

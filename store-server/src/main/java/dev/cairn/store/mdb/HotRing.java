@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * the bucket point at its hottest item, which it does by moving now and then to one that was just
  * found.
  *
- * <p>Thread-safe. A read takes no lock and writes nothing, unless a write overlaps it.
+ * <p>Thread-safe. A read waits for a lock only if a write overlaps it.
  */
 @SuppressWarnings("ReferenceEquality") // Rings are made of the items themselves.
 final class HotRing {

@@ -5,7 +5,6 @@ import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.wire.Sha256;
 import dev.cairn.store.command.Item;
-import dev.cairn.store.engine.Kind;
 import dev.cairn.store.engine.Pairs;
 import dev.cairn.store.storage.Contents;
 import dev.cairn.store.storage.ShardData;
@@ -59,12 +58,7 @@ public final class Digester {
       long keys = 0;
       for (var pairs = contents.nextPairs(); !pairs.isEmpty(); pairs = contents.nextPairs()) {
         sha.update(Pairs.pack(pairs));
-        keys +=
-            pairs.stream()
-                .filter(pair ->
-                    Kind.ITEM.has(pair.getKey())
-                        && !new Item(pair.getValue()).isExpiredAt(timeMillis))
-                .count();
+        keys += Item.countUnexpired(pairs, timeMillis);
       }
       return new Digests.Digest(HexFormat.of().formatHex(sha.digest()), keys);
     }

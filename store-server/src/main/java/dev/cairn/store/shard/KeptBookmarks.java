@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The places of a node's scans, for a while and in bounded memory. Thread-safe. */
+/** The newest places of a node's scans, in bounded memory. Thread-safe. */
 public final class KeptBookmarks implements Bookmarks {
   private static final long MAX_BYTES = 8 << 20;
   private static final int OVERHEAD_BYTES = 200;

@@ -144,12 +144,7 @@ public final class Upkeep {
       SlotRange slots = frozen.state().info().slots();
       Account kept = frozen.state().account(tenant.id());
       Account found = Account.count(tenant.generation(), slots, frozen.stored());
-      return new Step.Recount(
-          tenant.id(),
-          slots,
-          revision,
-          found.bytes() - kept.bytes(),
-          found.entries() - kept.entries());
+      return new Step.Recount(tenant.id(), slots, revision, found.bytes() - kept.bytes());
     }
   }
 }

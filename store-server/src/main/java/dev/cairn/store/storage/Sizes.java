@@ -17,7 +17,7 @@ public record Sizes(Ldb ldb) {
    * A shard's size without its journals, which no split would halve, and the first slot of its
    * second half.
    */
-  public record Size(SlotRange slots, long bytes, int middleSlot) {}
+  public record Size(long bytes, int middleSlot) {}
 
   public Size of(SlotRange slots) {
     Map<Kind, List<Integer>> namespaces =
@@ -27,7 +27,7 @@ public record Sizes(Ldb ldb) {
                 .collect(toMap(kind -> kind, kind -> kind.generations(stored))));
     long bytes = bytes(namespaces, slots);
     if (bytes < MIN_WEIGHED_BYTES) {
-      return new Size(slots, bytes, slots.first() + slots.size() / 2);
+      return new Size(bytes, slots.middle());
     }
     int low = Math.min(slots.first() + 1, slots.last());
     for (int high = slots.last(); low < high; ) {
@@ -38,7 +38,7 @@ public record Sizes(Ldb ldb) {
         low = middle + 1;
       }
     }
-    return new Size(slots, bytes, low);
+    return new Size(bytes, low);
   }
 
   private long bytes(Map<Kind, List<Integer>> namespaces, SlotRange slots) {

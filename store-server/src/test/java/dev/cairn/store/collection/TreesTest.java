@@ -335,7 +335,7 @@ class TreesTest {
   private void assertNothingIsLeft() {
     shard.sweep();
     assertThat(shard.stored()).as("the state and the retry record").hasSize(2);
-    assertThat(shard.data.state().account(shard.namespace)).isEqualTo(new Account(0, 0, 0, true));
+    assertThat(shard.data.state().account(shard.namespace)).isEqualTo(new Account(0, 0, true));
   }
 
   /** Mostly short and often repeated, but some are larger than a node. */
