@@ -121,7 +121,8 @@ class UnitsTest {
   void aPopThatWaitsIsRefusedOnceItsHomeHasMoved() {
     link("jobs", 1);
     try (Jedis redis = redis(0, "jobs")) {
-      var popped = CompletableFuture.supplyAsync(() -> redis.blpop(15, "queue"));
+      redis.lpop("queue"); // So that the next one is not slow to begin.
+      var popped = CompletableFuture.supplyAsync(() -> redis.blpop(25, "queue"));
       await().during(Duration.ofMillis(300)).until(() -> !popped.isDone());
 
       shell(0).run("unit", "switch", "jobs", "--to", at(1)).succeeds();

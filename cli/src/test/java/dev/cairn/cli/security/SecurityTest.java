@@ -39,9 +39,11 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.cert.Certificate;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -176,25 +178,35 @@ class SecurityTest {
         Watch<String, String> watch = cairn.namespace("shop").watch(Watched.all());
         Jedis queued = secured.redis(secured.cluster.resp(0), "leaver");
         Jedis blocked = secured.redis(secured.cluster.resp(1), "leaver");
+        Jedis behind = secured.redis(secured.cluster.resp(1), "leaver");
         Jedis admin = secured.redis(Role.ADMIN)) {
       Namespace<String, String> shop = cairn.namespace("shop");
       shop.put("k", "before");
       assertThat(watch.take().key()).isEqualTo("k");
       var transaction = queued.multi();
       transaction.set("k", "queued");
-      blocked.ping();
-      CompletableFuture<?> pop = CompletableFuture.supplyAsync(() -> blocked.blpop(20, "jobs"));
+      var pops =
+          Stream.of(blocked, behind)
+              .map(redis -> {
+                redis.ping();
+                return CompletableFuture.supplyAsync(
+                    () -> redis.blpop(20, "jobs"), Thread::startVirtualThread);
+              })
+              .toList();
+      await()
+          .during(Duration.ofMillis(300))
+          .until(() -> pops.stream().noneMatch(CompletableFuture::isDone));
 
       secured.admin.run("user", "revoke", "leaver", "*").succeeds();
       secured.admin.run("put", "k", "after", "--namespace", "shop").succeeds();
-      admin.rpush("jobs", "one");
+      admin.rpush("jobs", "one", "two");
 
       assertThatThrownBy(() -> shop.get("k"))
           .hasMessageContaining("no right to read namespace 'shop'");
       assertThatThrownBy(watch::take).hasMessageContaining("no right");
       assertThatThrownBy(transaction::exec).hasMessageMatching("(NOPERM|EXECABORT).*");
-      assertThatThrownBy(pop::join).hasMessageContaining("NOPERM");
-      assertThat(admin.llen("jobs")).isOne();
+      pops.forEach(pop -> assertThatThrownBy(pop::join).hasMessageContaining("NOPERM"));
+      assertThat(admin.llen("jobs")).isEqualTo(2);
       assertThat(admin.get("k")).isNull();
 
       secured.admin.run("user", "remove", "leaver", "--yes").succeeds();

@@ -87,7 +87,9 @@ public final class Waits {
   }
 
   private static CompletableFuture<Void> wake(Set<BlockingPop> queue, long count) {
+    List<BlockingPop> first =
+        queue.stream().limit(count).toList(); // One that fails leaves at once.
     return CompletableFuture.allOf(
-        queue.stream().limit(count).map(BlockingPop::attempt).toArray(CompletableFuture<?>[]::new));
+        first.stream().map(BlockingPop::attempt).toArray(CompletableFuture<?>[]::new));
   }
 }
