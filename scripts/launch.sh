@@ -14,7 +14,7 @@ launch() {
   jars=$root/target/launch/$module-$(fingerprint)
   [[ -d $jars ]] || (build "$module" "$jars") </dev/null >&2
 
-  exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" -Djava.library.path="$jars" \
+  cairn_libraries=$jars exec sh "$root/$java_script" "$workload" -XX:AOTCache="$jars/classes.aot" \
     -Dcairn.program="$0" -Dcairn.jars="$jars" -cp "$jars/*" "$@"
 }
 

@@ -1,6 +1,7 @@
 # Becomes a JVM with the options for a workload: java.sh WORKLOAD JAVA_ARGUMENT...
 # A workload is a command of the cairn program, or else "busy" or "brief". The launchers and
-# LocalCluster all start Java through here, so a node runs alike under each.
+# LocalCluster all start Java through here, so a node runs alike under each. $cairn_libraries may
+# name a directory with native code that is already unpacked.
 
 # A node's heap is 40% of its memory, and all else is sized from the heap. Its collector must never
 # pause for as long as an election time-out.
@@ -61,5 +62,5 @@ terminals=
 set -f
 exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
   -Xlog:disable -Xlog:all=warning,cds*=off,aot*=off:stderr -XX:+DisplayVMOutputToStderr \
-  -Dio.netty.leakDetection.level=disabled \
+  -Dio.netty.leakDetection.level=disabled ${cairn_libraries:+"-Djava.library.path=$cairn_libraries"} \
   -XX:+UseCompactObjectHeaders -Dcairn.terminals="$terminals" $collector $options ${CAIRN_JAVA_OPTS-} "$@"

@@ -84,12 +84,20 @@ class LauncherTest {
 
   @Test
   void theUsersJvmOptionsWin() throws IOException {
-    Run run = launch(Map.of("CAIRN_JAVA_OPTS", "-XX:+UseG1GC -XX:TieredStopAtLevel=4"), "get");
+    Run run =
+        launch(
+            Map.of(
+                "CAIRN_JAVA_OPTS", "-XX:+UseG1GC -XX:TieredStopAtLevel=4 -Djava.library.path=mine"),
+            "get");
 
     assertThat(run.succeeds().lines())
         .containsSubsequence("-XX:TieredStopAtLevel=1", "-XX:TieredStopAtLevel=4")
         .filteredOn(option -> option.endsWith("GC"))
         .containsExactly("-XX:+UseG1GC");
+    assertThat(run.succeeds().lines())
+        .filteredOn(option -> option.startsWith("-Djava.library.path"))
+        .hasSize(2)
+        .endsWith("-Djava.library.path=mine");
   }
 
   @Test

@@ -36,10 +36,8 @@ public final class Jvm {
     JARS.filter(_ -> classPath.equals(CLASS_PATH))
         .ifPresent(jars ->
             command.addAll(
-                List.of(
-                    "-XX:AOTCache=" + jars + "/classes.aot",
-                    "-Djava.library.path=" + jars,
-                    "-Dcairn.jars=" + jars)));
+                List.of("-XX:AOTCache=" + jars + "/classes.aot", "-Dcairn.jars=" + jars)));
+
     command.addAll(List.of("-cp", classPath, "dev.cairn.cli.Main"));
     command.addAll(arguments);
 
@@ -50,6 +48,7 @@ public final class Jvm {
         .keySet()
         .removeIf(name -> name.startsWith("CAIRN_") && !name.equals("CAIRN_MEMORY"));
     environment.put(OPTIONS, options);
+    JARS.ifPresent(jars -> environment.put("cairn_libraries", jars));
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     return process;
   }
