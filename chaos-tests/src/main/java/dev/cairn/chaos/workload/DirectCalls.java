@@ -37,13 +37,12 @@ final class DirectCalls implements AutoCloseable {
   private static final long INTERVAL_MILLIS = 40;
   private static final long TIMEOUT_MILLIS = 6_000;
 
-  /** Seldom, so that after a split the reads take the old route for a while. */
+  /** Seldom, so that after a split the calls take the old route for a while. */
   private static final long ROUTES_MILLIS = 3_000;
 
   /**
-   * A node that wakes has only moments before it hears of its successor. So a silent one is sent
-   * nothing until another can have taken writes, and its first reads are then those that would
-   * tell.
+   * A node that wakes has only moments before it hears of its successor. So a silent one is sent no
+   * read until another can have taken writes, and its first reads are then those that would tell.
    */
   private static final long ELECTION_NANOS = MILLISECONDS.toNanos(1_300);
 

@@ -92,7 +92,6 @@ public final class Traffic implements AutoCloseable {
    * They all ask at once.
    */
   public boolean isServed() {
-
     return clients.stream()
         .map(client -> CompletableFuture.supplyAsync(() -> isServed(client), threads))
         .toList()

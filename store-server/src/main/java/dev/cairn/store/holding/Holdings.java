@@ -91,7 +91,6 @@ public final class Holdings {
       log.replayInto(machine);
     }
     SlotRange slots = machine.info().slots().upTo(shard.slots().last());
-
     machine.data().refound(new ShardInfo(shard.id(), slots, shard.members()), nowMillis);
     ldb.flush();
   }

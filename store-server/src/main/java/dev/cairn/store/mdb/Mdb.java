@@ -86,7 +86,7 @@ public final class Mdb {
     int tag = key.hashCode();
     CacheItem item = index(tag).item(tag, key.bytes());
     if (item != null && !admits(key, value)) {
-      evict(key::equals);
+      eviction.removeIf(item::equals);
     } else if (item != null) {
       int before = item.size();
       index(tag).set(item, value);
