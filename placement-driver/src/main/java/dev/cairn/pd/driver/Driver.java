@@ -27,6 +27,9 @@ import org.slf4j.LoggerFactory;
 
 /** Answers for the placement driver, and steers, while this node leads it. Owned by its thread. */
 public final class Driver {
+  /** A group starts from a snapshot of term 1. */
+  private static final long FOUNDING_TERM = 2;
+
   /** Logs a change, and gives the records after it. */
   public static final Method<Change, Records> CHANGE = Method.of(71, Change.class, Records.class);
 
@@ -160,7 +163,7 @@ public final class Driver {
   private Pilot pilot() {
     if (pilot == null) {
       lastRoundMillis = clocks.monotonicMillis();
-      pilot = new Pilot(lastRoundMillis);
+      pilot = new Pilot(lastRoundMillis, leader().replica().ledTerm() > FOUNDING_TERM);
     }
     return pilot;
   }

@@ -38,6 +38,11 @@ public final class Pilot {
   /** How long a new leader waits to hear of every node before it judges any. */
   private static final long WARM_UP_MILLIS = 3_000;
 
+  /**
+   * Nodes that have just restarted are slow, and each transfer or split would be a further outage.
+   */
+  private static final long REST_MILLIS = 5_000;
+
   private record Heard(long atMillis, NodeReport report) {}
 
   private final Map<Integer, Heard> heard = new HashMap<>();
@@ -47,10 +52,15 @@ public final class Pilot {
 
   private final Supervision supervision = new Supervision();
   private final long startMillis;
+  private final boolean isSuccessor;
+  private long restUntilMillis;
   private Map<Integer, Integer> leaders = Map.of();
   private @Nullable Allotments allotments;
 
-  public Pilot(long nowMillis) {
+  /** A successor that takes over while a shard has no leader lets balancing rest for a while. */
+  public Pilot(long nowMillis, boolean isSuccessor) {
+    this.isSuccessor = isSuccessor;
+    this.restUntilMillis = nowMillis;
     this.startMillis = nowMillis;
   }
 
@@ -76,6 +86,7 @@ public final class Pilot {
     List<Change> changes = new ArrayList<>();
     ClusterView view = view(logged, nowMillis);
     leaders = view.leaders();
+
     Set<ShardInfo> known = new HashSet<>(logged.shards());
     List<ShardInfo> news =
         view.map().shards().stream().filter(shard -> !known.contains(shard)).toList();
@@ -86,6 +97,11 @@ public final class Pilot {
       return changes;
     }
     allotments = Allotments.of(view);
+    if (isSuccessor
+        && nowMillis - startMillis < REST_MILLIS
+        && leaders.size() < view.map().shards().size()) {
+      restUntilMillis = nowMillis + REST_MILLIS;
+    }
     for (NodeInfo node : logged.presentNodes()) {
       if (!node.givenUp()
           && !view.isUp(node.id())
@@ -98,8 +114,8 @@ public final class Pilot {
     // Groups whose operation ends now still count as busy, which lets their reports catch up.
     List<Operation> operations =
         supervision.review(view, node -> silence(node, nowMillis), nowMillis);
-    operations.addAll(
-        Planner.plan(view, supervision.memory(nowMillis), isBalancing(logged)).operations());
+    boolean balancing = isBalancing(logged) && nowMillis >= restUntilMillis;
+    operations.addAll(Planner.plan(view, supervision.memory(nowMillis), balancing).operations());
     if (!operations.equals(logged.operations())) {
       changes.add(new Change.Assign(operations));
     }

@@ -119,6 +119,20 @@ class BalanceTest {
   }
 
   @Test
+  void afterAnOutageBalancingRestsAndThenGoesOn() {
+    Simulation cluster = new Simulation(7, zones(3, false), _ -> SLOT_BYTES);
+    cluster.settle();
+    cluster.started.clear();
+
+    cluster.restartWithLeader(1);
+    cluster.run(4_000);
+    assertThat(cluster.started).isEmpty();
+
+    cluster.settle();
+    assertThat(cluster.started).isNotEmpty();
+  }
+
+  @Test
   void bytesAndNotSlotsCountOnceThereIsData() {
     Simulation cluster =
         new Simulation(6, zones(6, false), slot -> slot < 1_000 ? 40L << 20 : SLOT_BYTES);

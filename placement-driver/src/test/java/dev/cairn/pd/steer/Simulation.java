@@ -87,7 +87,7 @@ final class Simulation {
   private final Random random;
   private final long[] bytesBefore = new long[Slots.COUNT + 1];
   private Records records;
-  private Pilot pilot = new Pilot(0);
+  private Pilot pilot = new Pilot(0, false);
   private long nowMillis;
 
   /** Founds a cluster of one node for each zone given, whose slots hold so many bytes. */
@@ -144,7 +144,15 @@ final class Simulation {
   }
 
   void changeDriverLeader() {
-    pilot = new Pilot(nowMillis);
+    pilot = new Pilot(nowMillis, true);
+  }
+
+  /** As when all nodes have restarted, and one then wins every election. */
+  void restartWithLeader(int node) {
+    changeDriverLeader();
+    groups.values().forEach(group -> group.leader = 0);
+    tick();
+    groups.values().forEach(group -> lead(group, node));
   }
 
   Outlook outlook() {
