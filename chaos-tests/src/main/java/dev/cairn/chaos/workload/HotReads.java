@@ -78,7 +78,7 @@ final class HotReads implements Generator {
       String key = Text.word(place) + "-" + era;
       if (place.staleMillis == 0 && caller.random.nextInt(3) == 0) {
         holdOrPeek(caller, place, key + "-ttl");
-      } else if (caller.random.nextInt(40) == 0) {
+      } else if (caller.random.nextInt(20) == 0) {
         write(caller, place, key);
       } else if (place.staleMillis == 0) {
         read(caller, place, "read", key, null);

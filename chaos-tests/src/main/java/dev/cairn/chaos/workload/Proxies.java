@@ -1,10 +1,13 @@
 package dev.cairn.chaos.workload;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.cairn.chaos.history.Recorder;
 import dev.cairn.protocol.net.Address;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,9 @@ import redis.clients.jedis.exceptions.JedisException;
 final class Proxies {
   /** Some give up within a failover, and others wait it out. */
   private static final int[] TIMEOUTS_MILLIS = {500, 3_000};
+
+  /** Dialling at every step would take a starting node's cores. */
+  private static final long REDIAL_NANOS = MILLISECONDS.toNanos(100);
 
   private static final int FINAL_TRIES = 30;
 
@@ -40,6 +46,7 @@ final class Proxies {
     try {
       redis = connections.computeIfAbsent(caller, this::connect);
     } catch (JedisException nodeIsDown) {
+      LockSupport.parkNanos(REDIAL_NANOS);
       return false;
     }
     return caller.attempt(
