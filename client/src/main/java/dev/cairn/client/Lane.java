@@ -38,7 +38,6 @@ final class Lane extends Dispatch.Sender {
 
   static final String GIVEN_UP = "the wait was given up";
 
-  private static final long FIRST_ATTEMPT_MILLIS = 1_000;
   private static final long MAX_BACKOFF_MILLIS = 40;
 
   /** So many take longer than an election. Nodes may then be starting, and need their cores. */
@@ -58,6 +57,7 @@ final class Lane extends Dispatch.Sender {
   private final Deque<Operation> reads = new ArrayDeque<>();
   private final Deque<Operation> ordered = new ArrayDeque<>();
   private final List<List<Operation>> batchesOut = new ArrayList<>();
+  private final Patience patience = new Patience();
   private int readBatchesOut;
   private boolean orderedBatchOut;
 
@@ -67,7 +67,6 @@ final class Lane extends Dispatch.Sender {
   private int leader;
   private long clockOffsetMillis;
   private int failures;
-  private int slowAttempts;
   private boolean backingOff;
   private boolean checkScheduled;
   private long latestDeadlineNanos = System.nanoTime();
@@ -228,14 +227,10 @@ final class Lane extends Dispatch.Sender {
       Deque<Operation> queue,
       @Nullable ReadSharing sharing) {
     int node = leader;
+    long startMillis = monotonicMillis();
     batchesOut.add(batch);
     cluster
-        .call(
-            node,
-            method,
-            request,
-            (FIRST_ATTEMPT_MILLIS << Math.min(slowAttempts / 3, 4))
-                + batch.get(0).request.waitMillis())
+        .call(node, method, request, patience.millis() + batch.get(0).request.waitMillis())
         .whenComplete((reply, error) -> {
           batchesOut.removeIf(out -> out == batch);
           if (queue == ordered) {
@@ -246,6 +241,7 @@ final class Lane extends Dispatch.Sender {
           if (error == null) {
             onReply(node, reply, batch, sharing);
           } else {
+            patience.onFailure(monotonicMillis() - startMillis);
             onFailure(node, CallException.from(error), batch, sharing == null);
           }
           for (int i = batch.size() - 1; i >= 0; i--) {
@@ -265,7 +261,7 @@ final class Lane extends Dispatch.Sender {
       int node, Reply reply, List<Operation> batch, @Nullable ReadSharing sharing) {
     if (reply instanceof Reply.Served served) {
       failures = 0;
-      slowAttempts = 0;
+      patience.onAnswer();
       lastFailure = null;
       List<Result> results = served.results();
       if (sharing == null) {
@@ -311,7 +307,6 @@ final class Lane extends Dispatch.Sender {
       return;
     }
     if (failure.fault() == Fault.UNKNOWN) {
-      slowAttempts++;
       batch.forEach(operation -> operation.ambiguous = writing);
     }
     if (failure.fault() != Fault.BUSY) {

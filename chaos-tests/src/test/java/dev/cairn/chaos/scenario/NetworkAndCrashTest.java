@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,20 @@ class NetworkAndCrashTest extends Scenarios {
       promote(node);
       assertThat(value("total")).isEqualTo(total);
     }
+  }
+
+  @Test
+  void brokenConnectionsDoNotMakeAClientWaitLongerForALostReply() {
+    AtomicInteger sent = new AtomicInteger();
+    try (Cairn client = bed.connect(Duration.ofSeconds(10))) {
+      bed.relay()
+          .impose(Rule.reset(frame -> frame.calls(Writes.METHOD) && sent.incrementAndGet() <= 15));
+      bed.relay().impose(Rule.drop(frame -> frame.calls(Writes.METHOD) && sent.get() == 16));
+
+      client.namespace("default").put("retried", "once");
+    }
+    assertThat(sent).hasValueGreaterThan(16);
+    assertThat(value("retried")).isEqualTo("once");
   }
 
   @Test

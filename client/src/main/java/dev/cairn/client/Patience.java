@@ -1,0 +1,25 @@
+package dev.cairn.client;
+
+/**
+ * How long a lane waits for one attempt. That doubles after every three that run out of time, so
+ * that a slow link gets its batch through in the end. An attempt whose connection breaks says
+ * nothing of speed. Owned by the I/O thread.
+ */
+final class Patience {
+  private static final long FIRST_MILLIS = 1_000;
+  private static final int MAX_DOUBLINGS = 4;
+
+  private int timeouts;
+
+  long millis() {
+    return FIRST_MILLIS << Math.min(timeouts / 3, MAX_DOUBLINGS);
+  }
+
+  void onFailure(long waitedMillis) {
+    timeouts += waitedMillis >= millis() ? 1 : 0;
+  }
+
+  void onAnswer() {
+    timeouts = 0;
+  }
+}
