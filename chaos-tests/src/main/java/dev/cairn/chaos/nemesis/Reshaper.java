@@ -6,6 +6,7 @@ import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.key.Slots;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** Joins, drains, moves and splits, each with an ambush. The testbed has one process to spare. */
@@ -52,17 +53,20 @@ final class Reshaper {
             seen -> seen.healthy() && seen.current() && seen.operations().isEmpty());
     int index = random.nextInt(status.shards().size() + 1);
     int group = index == 0 ? ClusterMap.DRIVER_GROUP : status.shards().get(index - 1).id();
-    List<Integer> holders = status.group(group).orElseThrow().replicas();
-    int from = holders.get(random.nextInt(holders.size()));
+    int turn = random.nextInt(status.group(group).orElseThrow().replicas().size());
+    return ClusterMap.nameOf(group) + "; " + onMove(() -> insist(seen -> move(group, turn, seen)));
+  }
+
+  /** Goes by the latest status, as the planner may have moved the group since it was picked. */
+  private void move(int group, int turn, ClusterStatus seen) {
+    List<Integer> holders = seen.group(group).orElseThrow().replicas();
     int to =
-        status.nodes().stream()
+        seen.nodes().stream()
             .map(node -> node.info().id())
             .filter(id -> !holders.contains(id))
             .findFirst()
-            .orElseThrow();
-    return ClusterMap.nameOf(group)
-        + "; "
-        + onMove(() -> insist(() -> placement.move(group, from, to)));
+            .orElse(holders.getLast());
+    placement.move(group, holders.get(turn % holders.size()), to);
   }
 
   String split(RandomGenerator random) {
@@ -72,7 +76,7 @@ final class Reshaper {
         + "; "
         + Ambush.ON_SPLITS
             .get(Math.floorMod(splits++, Ambush.ON_SPLITS.size()))
-            .spring(bed, true, () -> insist(() -> placement.splitAt(slot)));
+            .spring(bed, true, () -> insist(_ -> placement.splitAt(slot)));
   }
 
   private String onMove(Runnable start) {
@@ -94,16 +98,16 @@ final class Reshaper {
 
   private void startDrain(int node) {
     awaitAll();
-    insist(() -> placement.drain(bed.idOf(node)));
+    insist(_ -> placement.drain(bed.idOf(node)));
     draining = node;
   }
 
   /** The placement driver may hear of a node a moment after the harness does. */
-  private void insist(Runnable directive) {
+  private void insist(Consumer<ClusterStatus> directive) {
     bed.await(
         "the placement driver agreed",
-        _ -> {
-          directive.run();
+        seen -> {
+          directive.accept(seen);
           return true;
         });
   }
@@ -123,7 +127,7 @@ final class Reshaper {
           "node " + draining + " was drained",
           status ->
               status.current() && status.node(id).map(ClusterStatus.Node::empty).orElse(true));
-      bed.dismiss(draining, () -> insist(() -> placement.remove(id)));
+      bed.dismiss(draining, () -> insist(_ -> placement.remove(id)));
       draining = Testbed.NOBODY;
     }
   }
