@@ -11,6 +11,7 @@ import io.netty.handler.codec.CorruptedFrameException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One end of a connection, which reads and writes frames: payload length (4 bytes), kind (1), call
@@ -28,8 +29,14 @@ abstract class Frames extends ByteToMessageDecoder {
   /** Keeps a frame of tiny elements from decoding into far more memory than it took to send. */
   static final int MAX_ELEMENTS = 1 << 19;
 
-  private int bytesToSkip;
-  private boolean admitted;
+  /** A frame whose payload is being filled in, so that no buffer has to grow to hold it. */
+  private record Arriving(int kind, int callId, int checksum, byte[] payload) {}
+
+  /** Null while a frame is passed over. */
+  private @Nullable Arriving arriving;
+
+  private int bytesToCome;
+
   private boolean flushQueued;
 
   /** Decides, from the header alone, whether to read a frame or pass over it. */
@@ -67,41 +74,43 @@ abstract class Frames extends ByteToMessageDecoder {
   protected final void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
     if (!context.channel().isActive()) {
       in.skipBytes(in.readableBytes());
-    } else if (bytesToSkip > 0) {
-      skip(in);
+    } else if (bytesToCome > 0) {
+      readPayload(in);
     } else if (in.readableBytes() >= HEADER_BYTES) {
-      readFrame(in);
+      readHeader(in);
+      readPayload(in);
     }
   }
 
-  private void readFrame(ByteBuf in) {
-    int start = in.readerIndex();
-    int length = in.getInt(start);
-    int kind = in.getUnsignedByte(start + 4);
-    int callId = in.getInt(start + 5);
+  private void readHeader(ByteBuf in) {
+    int length = in.readInt();
+    int kind = in.readUnsignedByte();
+    int callId = in.readInt();
+    int checksum = in.readInt();
     if (length < 0 || length > MAX_PAYLOAD_BYTES) {
       throw new CorruptedFrameException("a frame claims " + length + " bytes");
     }
-    admitted = admitted || admit(callId, length);
-    if (!admitted) {
-      bytesToSkip = HEADER_BYTES + length;
-      skip(in);
-    } else if (in.readableBytes() >= HEADER_BYTES + length) {
-      int checksum = in.getInt(start + 9);
-      byte[] payload = new byte[length];
-      in.skipBytes(HEADER_BYTES).readBytes(payload);
-      if (checksum != checksum(kind, callId, payload)) {
-        throw new CorruptedFrameException("a frame fails its checksum");
-      }
-      admitted = false;
-      onFrame(kind, callId, payload);
-    }
+    arriving =
+        admit(callId, length) ? new Arriving(kind, callId, checksum, new byte[length]) : null;
+    bytesToCome = length;
   }
 
-  private void skip(ByteBuf in) {
-    int bytes = Math.min(bytesToSkip, in.readableBytes());
-    in.skipBytes(bytes);
-    bytesToSkip -= bytes;
+  private void readPayload(ByteBuf in) {
+    int bytes = Math.min(bytesToCome, in.readableBytes());
+    Arriving frame = arriving;
+    if (frame == null) {
+      in.skipBytes(bytes);
+    } else {
+      in.readBytes(frame.payload, frame.payload.length - bytesToCome, bytes);
+    }
+    bytesToCome -= bytes;
+    if (frame != null && bytesToCome == 0) {
+      arriving = null;
+      if (frame.checksum != checksum(frame.kind, frame.callId, frame.payload)) {
+        throw new CorruptedFrameException("a frame fails its checksum");
+      }
+      onFrame(frame.kind, frame.callId, frame.payload);
+    }
   }
 
   private static int checksum(int kind, int callId, byte[] payload) {
