@@ -134,6 +134,9 @@ public final class Pilot {
                 .formatted(node.id(), (leftMillis + 999) / 1_000));
       }
     }
+    if (nowMillis < restUntilMillis && !plan.operations().isEmpty()) {
+      obstacles.add("balancing rests for a few seconds after an outage");
+    }
     if (plan.waiting() && plan.operations().isEmpty() && logged.operations().isEmpty()) {
       obstacles.add(
           "the next step waits for a node that is down or behind, or for a pause after a failed or manual move");

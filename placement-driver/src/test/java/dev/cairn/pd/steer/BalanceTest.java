@@ -127,6 +127,7 @@ class BalanceTest {
     cluster.restartWithLeader(1);
     cluster.run(4_000);
     assertThat(cluster.started).isEmpty();
+    assertThat(cluster.outlook().obstacles()).anyMatch(line -> line.contains("rests"));
 
     cluster.settle();
     assertThat(cluster.started).isNotEmpty();
