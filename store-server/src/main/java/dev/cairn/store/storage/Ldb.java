@@ -66,6 +66,10 @@ public final class Ldb implements AutoCloseable {
     return Rocks.options()
         .setWriteBufferSize(Math.min(64 << 20, HEAP_BYTES / 16))
         .setMaxWriteBufferNumber(3)
+        // Each cut of a shard's log flushes, so files are often small, and it is bytes that should
+        // start a compaction. More of them would cost less time and more disk.
+        .setLevel0FileNumCompactionTrigger(8)
+        .setMaxBytesForLevelBase(192 << 20)
         .setMemtablePrefixBloomSizeRatio(0.02)
         .setMemtableWholeKeyFiltering(true)
         .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
@@ -187,10 +191,7 @@ public final class Ldb implements AutoCloseable {
   }
 
   private void run(Rocks.Action action) {
-    use(db -> {
-      action.on(db);
-      return true;
-    });
+    use(action.asUse());
   }
 
   private <T extends @Nullable Object> T use(Rocks.Use<T> use) {

@@ -28,6 +28,13 @@ public final class Rocks implements AutoCloseable {
   /** Work on the open database that has no result. */
   interface Action {
     void on(RocksDB db) throws RocksDBException;
+
+    default Use<Boolean> asUse() {
+      return db -> {
+        on(db);
+        return true;
+      };
+    }
   }
 
   private final ReadWriteLock guard = new ReentrantReadWriteLock();
@@ -114,10 +121,7 @@ public final class Rocks implements AutoCloseable {
     guard.readLock().lock();
     try {
       if (db.isOwningHandle()) {
-        use(open -> {
-          action.on(open);
-          return true;
-        });
+        use(action.asUse());
       }
     } finally {
       guard.readLock().unlock();
