@@ -62,9 +62,7 @@ final class RedisHashes {
         .filter(i -> lives.get(i) != -2)
         .mapToObj(i ->
             of.subKey(
-                page.get(i).getKey(),
-                page.get(i).getValue(),
-                RedisReader.ttl(nowMillis, lives.get(i))));
+                page.get(i).getKey(), page.get(i).getValue(), Row.ttl(nowMillis, lives.get(i))));
   }
 
   /** Before Redis 7.4, fields do not expire. */

@@ -1,9 +1,7 @@
 package dev.cairn.cli.transfer;
 
 import dev.cairn.cli.terminal.Text;
-import dev.cairn.client.Ttl;
 import dev.cairn.protocol.key.Limits;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -141,7 +139,7 @@ final class RedisReader {
           }
           if (value.get() != null) {
             rows.accept(
-                rowsOf(key).value(value.get(), ttl(listed.atMillis, listed.lifeMillis.get())));
+                rowsOf(key).value(value.get(), Row.ttl(listed.atMillis, listed.lifeMillis.get())));
             copied++;
           }
         };
@@ -218,7 +216,7 @@ final class RedisReader {
       throw unfit;
     }
     if (listed.lifeMillis.get() >= 0) {
-      rows.accept(of.expiry(ttl(listed.atMillis, listed.lifeMillis.get())));
+      rows.accept(of.expiry(Row.ttl(listed.atMillis, listed.lifeMillis.get())));
     }
     copied++;
   }
@@ -230,15 +228,6 @@ final class RedisReader {
       action.accept(page.getResult());
       cursor = page.getCursorAsBytes();
     } while (!Arrays.equals(cursor, ScanParams.SCAN_POINTER_START_BINARY));
-  }
-
-  /** From a life as Redis gave it at some time. */
-  static Ttl ttl(long atMillis, long lifeMillis) {
-    return lifeMillis < 0
-        ? Ttl.none()
-        : Ttl.until(
-            Instant.ofEpochMilli(
-                atMillis + Math.min(lifeMillis, Limits.MAX_TIME_MILLIS - atMillis)));
   }
 
   private static Row.Of rowsOf(byte[] key) {

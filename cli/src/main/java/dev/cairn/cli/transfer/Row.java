@@ -7,6 +7,7 @@ import dev.cairn.client.Scored;
 import dev.cairn.client.Ttl;
 import dev.cairn.protocol.data.KeyType;
 import dev.cairn.protocol.key.Limits;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +18,15 @@ import java.util.function.Supplier;
 sealed interface Row {
   /** Where it comes from, such as "line 7". */
   Supplier<String> place();
+
+  /** From a life as Redis gave it at some time. */
+  static Ttl ttl(long atMillis, long lifeMillis) {
+    return lifeMillis < 0
+        ? Ttl.none()
+        : Ttl.until(
+            Instant.ofEpochMilli(
+                atMillis + Math.min(lifeMillis, Limits.MAX_TIME_MILLIS - atMillis)));
+  }
 
   /** Waits for a write. One that answers false has found no key to change. */
   static boolean mayHaveApplied(CompletableFuture<?> write) {

@@ -200,10 +200,9 @@ final class Connection extends Frames {
 
   private void expireCalls() {
     checkScheduled = false;
-    CallException silence = failure(Fault.UNAVAILABLE, "no answer");
-    removeOverdue(waiting).forEach(call -> call.fail(silence));
+    removeOverdue(waiting).forEach(call -> call.fail(failure(Fault.UNAVAILABLE, "no answer")));
     List<Call<?>> overdue = removeOverdue(sent.values());
-    overdue.forEach(call -> call.abandon(silence));
+    overdue.forEach(call -> call.abandon(failure(Fault.UNAVAILABLE, "no answer")));
     if (!overdue.isEmpty() && silent && System.nanoTime() - silentSinceNanos > DEAD_NANOS) {
       breakOff(Fault.UNAVAILABLE, "no answer");
     }
