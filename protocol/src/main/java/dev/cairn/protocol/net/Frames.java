@@ -36,6 +36,7 @@ abstract class Frames extends ByteToMessageDecoder {
   private @Nullable Arriving arriving;
 
   private int bytesToCome;
+  private boolean broken;
 
   private boolean flushQueued;
 
@@ -72,14 +73,27 @@ abstract class Frames extends ByteToMessageDecoder {
 
   @Override
   protected final void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-    if (!context.channel().isActive()) {
+    // Under TLS a connection stays active for a while after it is told to close.
+    if (broken || !context.channel().isActive()) {
       in.skipBytes(in.readableBytes());
-    } else if (bytesToCome > 0) {
-      readPayload(in);
-    } else if (in.readableBytes() >= HEADER_BYTES) {
-      readHeader(in);
-      readPayload(in);
+    } else if (bytesToCome > 0 || in.readableBytes() >= HEADER_BYTES) {
+      try {
+        if (bytesToCome == 0) {
+          readHeader(in);
+        }
+        readPayload(in);
+      } catch (RuntimeException e) {
+        broken = true;
+        throw e;
+      }
     }
+  }
+
+  /** Timers may keep this handler for long after a frame's memory has stopped being counted. */
+  @Override
+  public void channelInactive(ChannelHandlerContext context) throws Exception {
+    arriving = null;
+    super.channelInactive(context);
   }
 
   private void readHeader(ByteBuf in) {
