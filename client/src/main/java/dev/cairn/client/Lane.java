@@ -227,10 +227,11 @@ final class Lane extends Dispatch.Sender {
       Deque<Operation> queue,
       @Nullable ReadSharing sharing) {
     int node = leader;
+    long waitMillis = batch.get(0).request.waitMillis();
     long startMillis = monotonicMillis();
     batchesOut.add(batch);
     cluster
-        .call(node, method, request, patience.millis() + batch.get(0).request.waitMillis())
+        .call(node, method, request, patience.millis() + waitMillis)
         .whenComplete((reply, error) -> {
           batchesOut.removeIf(out -> out == batch);
           if (queue == ordered) {
@@ -241,8 +242,9 @@ final class Lane extends Dispatch.Sender {
           if (error == null) {
             onReply(node, reply, batch, sharing);
           } else {
-            patience.onFailure(monotonicMillis() - startMillis);
-            onFailure(node, CallException.from(error), batch, sharing == null);
+            CallException failure = CallException.from(error);
+            patience.onFailure(failure.fault(), monotonicMillis() - startMillis - waitMillis);
+            onFailure(node, failure, batch, sharing == null);
           }
           for (int i = batch.size() - 1; i >= 0; i--) {
             if (!batch.get(i).resolved) {

@@ -1,9 +1,11 @@
 package dev.cairn.client;
 
+import dev.cairn.protocol.net.Fault;
+
 /**
  * How long a lane waits for one attempt. That doubles after every three that run out of time, so
- * that a slow link gets its batch through in the end. An attempt whose connection breaks says
- * nothing of speed. Owned by the I/O thread.
+ * that a slow link gets its batch through in the end. An attempt that was never sent, or whose
+ * connection breaks, says nothing of speed. Owned by the I/O thread.
  */
 final class Patience {
   private static final long FIRST_MILLIS = 1_000;
@@ -15,8 +17,8 @@ final class Patience {
     return FIRST_MILLIS << Math.min(timeouts / 3, MAX_DOUBLINGS);
   }
 
-  void onFailure(long waitedMillis) {
-    timeouts += waitedMillis >= millis() ? 1 : 0;
+  void onFailure(Fault fault, long waitedMillis) {
+    timeouts += fault == Fault.UNKNOWN && waitedMillis >= millis() ? 1 : 0;
   }
 
   void onAnswer() {
