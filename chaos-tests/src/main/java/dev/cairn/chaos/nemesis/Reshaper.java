@@ -107,8 +107,10 @@ final class Reshaper {
     bed.await(
         "the placement driver agreed",
         seen -> {
-          directive.accept(seen);
-          return true;
+          if (seen.current()) {
+            directive.accept(seen);
+          }
+          return seen.current();
         });
   }
 
