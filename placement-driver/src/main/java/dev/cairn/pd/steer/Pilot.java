@@ -134,7 +134,10 @@ public final class Pilot {
                 .formatted(node.id(), (leftMillis + 999) / 1_000));
       }
     }
-    if (nowMillis < restUntilMillis && !plan.operations().isEmpty()) {
+    if (isBalancing(logged)
+        && nowMillis < restUntilMillis
+        && plan.operations().size()
+            > Planner.plan(view, supervision.memory(nowMillis), false).operations().size()) {
       obstacles.add("balancing rests for a few seconds after an outage");
     }
     if (plan.waiting() && plan.operations().isEmpty() && logged.operations().isEmpty()) {
