@@ -61,11 +61,13 @@ public final class Store implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Store.class);
   private static final long SWEEP_INTERVAL_MILLIS = 1_000;
   private static final long ROOM_INTERVAL_MILLIS = 500;
+  private static final long FLUSH_INTERVAL_MILLIS = 10_000;
 
   private final ExecutorService readers = pool("store-read", 2 * cores());
   private final ExecutorService writers = pool("store-write", cores());
   private final ExecutorService digesters = pool("store-digest", 1);
-  private final ExecutorService flushers = pool("store-flush", 1);
+  private final ScheduledExecutorService flushers =
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-flush", true));
   private final ExecutorService compactions = pool("store-compact", 1);
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-sweep", true));
@@ -150,6 +152,9 @@ public final class Store implements AutoCloseable {
             points::expire, SWEEP_INTERVAL_MILLIS, SWEEP_INTERVAL_MILLIS, MILLISECONDS);
     sweeper.execute(this::sweep);
     var _ =
+        flushers.scheduleWithFixedDelay(
+            this::keepReplayShort, FLUSH_INTERVAL_MILLIS, FLUSH_INTERVAL_MILLIS, MILLISECONDS);
+    var _ =
         judge.scheduleWithFixedDelay(
             () -> judgeHeat(replicas.self()), Heat.ROUND_MILLIS, Heat.ROUND_MILLIS, MILLISECONDS);
     services.register(HotKey.Led.METHOD, _ -> completedFuture(new HotKey.Led(heat.keys())));
@@ -226,7 +231,7 @@ public final class Store implements AutoCloseable {
 
   /** Makes all that is applied durable, so that the next start has nothing to replay. */
   public void persist() {
-    holdings.all().forEach(machine -> machine.data().freeze().close());
+    drain();
     ldb.flush();
   }
 
@@ -237,6 +242,18 @@ public final class Store implements AutoCloseable {
     List.of(sweeper, judge, readers, writers, digesters, flushers, compactions)
         .forEach(ExecutorService::shutdownNow);
     ldb.close();
+  }
+
+  /**
+   * Small entries take long to fill a log, and a JVM that has just started is slow to replay them.
+   */
+  private void keepReplayShort() {
+    drain();
+    ldb.flushUnlessDoneWithin(FLUSH_INTERVAL_MILLIS);
+  }
+
+  private void drain() {
+    holdings.all().forEach(machine -> machine.data().freeze().close());
   }
 
   private Keeper keeper() {

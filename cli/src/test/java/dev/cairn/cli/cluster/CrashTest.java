@@ -1,5 +1,6 @@
 package dev.cairn.cli.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,8 @@ import dev.cairn.client.Entry;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.key.Limits;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -109,6 +112,29 @@ class CrashTest extends ClusterTest {
     cluster.start(1);
 
     assertThat(data.get("large24")).isPresent();
+  }
+
+  @Test
+  void aFewWritesAreFlushedSoonSoThatARestartNeedNotReplayThem() {
+    start(1);
+
+    data.put("key", "a-value-0123456789");
+
+    await()
+        .atMost(Duration.ofSeconds(40))
+        .ignoreExceptions()
+        .until(() -> isInDataFiles("a-value-0123456789"));
+  }
+
+  private boolean isInDataFiles(String text) throws IOException {
+    try (var files = Files.newDirectoryStream(cluster.dataDir(0).resolve("store/ldb"), "*.sst")) {
+      for (Path file : files) {
+        if (Files.readString(file, ISO_8859_1).contains(text)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.cairn.store.storage;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cairn.consensus.disk.DiskException;
 import dev.cairn.store.engine.Cursor;
@@ -54,6 +55,7 @@ public final class Ldb implements AutoCloseable {
 
   private final Rocks rocks;
   private final Consumer<Throwable> onFatal;
+  private volatile long flushedNanos = System.nanoTime();
 
   /** Opens the database, or with {@code create} makes an empty one. */
   public Ldb(Path directory, boolean create, Consumer<Throwable> onFatal) {
@@ -123,6 +125,14 @@ public final class Ldb implements AutoCloseable {
         db.flush(waiting);
       }
     });
+    flushedNanos = System.nanoTime();
+  }
+
+  /** Adds no small file where flushes are frequent anyway. */
+  public void flushUnlessDoneWithin(long millis) {
+    if (NANOSECONDS.toMillis(System.nanoTime() - flushedNanos) >= millis) {
+      flush();
+    }
   }
 
   /** Takes over sorted files, atomically and durably. */
