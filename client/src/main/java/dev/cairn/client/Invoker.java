@@ -9,14 +9,13 @@ import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Loop;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.cairn.protocol.thread.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,8 +34,7 @@ final class Invoker {
 
   private final List<Request<?>> inbox = new ArrayList<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
-  private final ExecutorService background =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("cairn-lease", true));
+  private final ExecutorService background = Daemons.elastic("cairn-lease");
   private final Dispatch dispatch;
   private final Loop loop;
   private final Callbacks callbacks;

@@ -2,7 +2,7 @@ package dev.cairn.client;
 
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.cairn.protocol.thread.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +41,7 @@ final class Sites implements AutoCloseable {
       if (units.size() == 1) {
         first.complete(attempt(index, connect));
       } else {
-        new DefaultThreadFactory("cairn-connect", true)
+        Daemons.named("cairn-connect")
             .newThread(() -> {
               while (!closed && !attempt(index, connect)) {
                 first.complete(false);

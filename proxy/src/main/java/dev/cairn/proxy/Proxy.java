@@ -10,6 +10,7 @@ import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
 import dev.cairn.protocol.resp.Mistake;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.proxy.route.Backend;
 import dev.cairn.proxy.route.Replies;
 import dev.cairn.proxy.session.Server;
@@ -26,14 +27,12 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,7 @@ public final class Proxy implements AutoCloseable {
 
   private record Worker(EventLoop loop, Backend backend, Sockets sockets) {}
 
-  private final ExecutorService background =
-      Executors.newFixedThreadPool(ADMIN_THREADS, new DefaultThreadFactory("proxy-admin", true));
+  private final ExecutorService background = Daemons.fixed("proxy-admin", ADMIN_THREADS);
   private final List<Network> networks;
   private final List<Worker> workers = new CopyOnWriteArrayList<>();
   private final ChannelGroup channels;

@@ -23,6 +23,7 @@ import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.store.backup.Points;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.holding.Holdings;
@@ -41,14 +42,12 @@ import dev.cairn.store.storage.Ldb;
 import dev.cairn.store.storage.ShardData;
 import dev.cairn.store.storage.Sizes;
 import dev.cairn.store.storage.Staging;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -63,16 +62,13 @@ public final class Store implements AutoCloseable {
   private static final long ROOM_INTERVAL_MILLIS = 500;
   private static final long FLUSH_INTERVAL_MILLIS = 10_000;
 
-  private final ExecutorService readers = pool("store-read", 2 * cores());
-  private final ExecutorService writers = pool("store-write", cores());
-  private final ExecutorService digesters = pool("store-digest", 1);
-  private final ScheduledExecutorService flushers =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-flush", true));
-  private final ExecutorService compactions = pool("store-compact", 1);
-  private final ScheduledExecutorService sweeper =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-sweep", true));
-  private final ScheduledExecutorService judge =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store-heat", true));
+  private final ExecutorService readers = Daemons.fixed("store-read", 2 * cores());
+  private final ExecutorService writers = Daemons.fixed("store-write", cores());
+  private final ExecutorService digesters = Daemons.fixed("store-digest", 1);
+  private final ScheduledExecutorService flushers = Daemons.timer("store-flush");
+  private final ExecutorService compactions = Daemons.fixed("store-compact", 1);
+  private final ScheduledExecutorService sweeper = Daemons.timer("store-sweep");
+  private final ScheduledExecutorService judge = Daemons.timer("store-heat");
   private final Ldb ldb;
   private final Mdb mdb;
   private final DiskRoom room;
@@ -253,7 +249,7 @@ public final class Store implements AutoCloseable {
   }
 
   private void drain() {
-    holdings.all().forEach(machine -> machine.data().freeze().close());
+    holdings.all().forEach(machine -> machine.data().drain());
   }
 
   private Keeper keeper() {
@@ -299,9 +295,5 @@ public final class Store implements AutoCloseable {
 
   private static int cores() {
     return Runtime.getRuntime().availableProcessors();
-  }
-
-  private static ExecutorService pool(String name, int threads) {
-    return Executors.newFixedThreadPool(threads, new DefaultThreadFactory(name, true));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Hello;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.protocol.wire.MessageType;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -16,7 +17,6 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,8 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Relay implements AutoCloseable {
   private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(
-          1, new DefaultThreadFactory("relay", true), NioIoHandler.newFactory());
+      new MultiThreadIoEventLoopGroup(1, Daemons.named("relay"), NioIoHandler.newFactory());
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final Map<Integer, Integer> nodesById = new ConcurrentHashMap<>();
 

@@ -10,7 +10,7 @@ import dev.cairn.client.CairnException;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.cairn.protocol.thread.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,8 +36,7 @@ public final class Traffic implements AutoCloseable {
   private static final Map<String, String> PROBES =
       IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, _ -> ""));
 
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("workload", true));
+  private final ExecutorService threads = Daemons.elastic("workload");
   private final List<Cairn> clients;
   private final List<Generator> generators;
   private final List<DirectCalls> directCalls = new ArrayList<>();

@@ -15,6 +15,7 @@ import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Subject;
 import dev.cairn.protocol.net.Tls;
+import dev.cairn.protocol.thread.Daemons;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.group.ChannelGroup;
@@ -26,7 +27,6 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.timeout.ReadTimeoutHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -62,7 +62,7 @@ public final class HttpPort implements AutoCloseable {
           0,
           SECONDS,
           new ArrayBlockingQueue<>(MAX_WAITING),
-          new DefaultThreadFactory("http-work", true));
+          Daemons.named("http-work"));
   private final Network network;
   private final ChannelGroup channels;
   private final Hosts hosts;

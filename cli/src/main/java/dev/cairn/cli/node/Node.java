@@ -16,9 +16,9 @@ import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.proxy.Proxy;
 import dev.cairn.store.storage.Rocks;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -151,7 +151,7 @@ public final class Node implements AutoCloseable {
       }
       startRoles();
     } else {
-      new DefaultThreadFactory("formation", true).newThread(() -> form(formation)).start();
+      Daemons.named("formation").newThread(() -> form(formation)).start();
     }
   }
 

@@ -27,9 +27,9 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.store.Store;
 import dev.cairn.store.hot.HotZone;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +37,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +48,9 @@ final class Roles implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
   private static final long KEEPER_STOP_SECONDS = 30;
 
-  private final ScheduledExecutorService timer = thread("node-timer");
-  private final ScheduledExecutorService steering = thread("placement-driver");
-  private final ScheduledExecutorService keeping = thread("node-keeper");
+  private final ScheduledExecutorService timer = Daemons.timer("node-timer");
+  private final ScheduledExecutorService steering = Daemons.timer("placement-driver");
+  private final ScheduledExecutorService keeping = Daemons.timer("node-keeper");
   private final Consumer<Throwable> onFatal;
   private @Nullable SharedLog log;
   private @Nullable Store store;
@@ -182,12 +181,6 @@ final class Roles implements AutoCloseable {
         "node "
             + self
             + " has been removed from its cluster; to join again, start with an empty data directory");
-  }
-
-  private static ScheduledExecutorService thread(String name) {
-    var thread = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory(name, true));
-    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-    return thread;
   }
 
   private static long cacheBytes(NodeSettings settings) {

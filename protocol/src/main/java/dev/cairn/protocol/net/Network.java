@@ -2,6 +2,7 @@ package dev.cairn.protocol.net;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cairn.protocol.thread.Daemons;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -19,13 +20,11 @@ import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ public final class Network implements AutoCloseable {
   /** One whose connections and ports all use TLS, if that is given. */
   public Network(String name, int threads, @Nullable Tls tls) {
     this.tls = tls;
-    pool = Executors.newCachedThreadPool(new DefaultThreadFactory(name, true));
+    pool = Daemons.elastic(name);
     loops = group(name, threads, pool);
   }
 
@@ -118,7 +117,7 @@ public final class Network implements AutoCloseable {
   private static EventLoopGroup group(String name, int threads, Executor pool) {
     return new MultiThreadIoEventLoopGroup(
         threads,
-        new DefaultThreadFactory(name + "-watch", true),
+        Daemons.named(name + "-watch"),
         EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()) {
       @Override
       protected IoEventLoop newChild(Executor watcher, IoHandlerFactory io, Object... unused) {

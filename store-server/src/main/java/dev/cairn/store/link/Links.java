@@ -11,12 +11,12 @@ import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
+import dev.cairn.protocol.thread.Daemons;
 import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.unit.Runs;
 import dev.cairn.protocol.unit.Unit;
 import dev.cairn.store.command.ShardState;
 import dev.cairn.store.shard.Shard;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
@@ -46,10 +45,8 @@ public final class Links implements AutoCloseable {
   /** How far some slots of a namespace are behind the unit with that cluster id. */
   public record Lag(String namespace, String source, long millis) {}
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("links", true));
-  private final ExecutorService workers =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("link", true));
+  private final ScheduledExecutorService timer = Daemons.timer("links");
+  private final ExecutorService workers = Daemons.elastic("link");
   private final Map<Leg, Future<?>> running = new ConcurrentHashMap<>();
   private final Supplier<Collection<Shard>> shards;
   private final Supplier<ClusterMap> map;

@@ -310,7 +310,8 @@ public final class ShardData implements Engine {
     return gathered.bytes();
   }
 
-  private void drain() {
+  /** Hands all that is applied to LDB, which may not have it on disk yet. Blocks. */
+  public void drain() {
     synchronized (writing) {
       Gathered changes;
       ShardState state;
