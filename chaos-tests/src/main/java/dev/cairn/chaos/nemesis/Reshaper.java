@@ -6,7 +6,7 @@ import dev.cairn.protocol.cluster.ClusterMap;
 import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.key.Slots;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /** Joins, drains, moves and splits, each with an ambush. The testbed has one process to spare. */
@@ -54,19 +54,24 @@ final class Reshaper {
     int index = random.nextInt(status.shards().size() + 1);
     int group = index == 0 ? ClusterMap.DRIVER_GROUP : status.shards().get(index - 1).id();
     int turn = random.nextInt(status.group(group).orElseThrow().replicas().size());
-    return ClusterMap.nameOf(group) + "; " + onMove(() -> insist(seen -> move(group, turn, seen)));
+    return ClusterMap.nameOf(group)
+        + "; "
+        + onMove(() -> bed.await("a move was agreed", seen -> tryMove(group, turn, seen)));
   }
 
   /** Goes by the latest status, as the planner may have moved the group since it was picked. */
-  private void move(int group, int turn, ClusterStatus seen) {
+  private boolean tryMove(int group, int turn, ClusterStatus seen) {
+    if (!seen.current()) {
+      return false;
+    }
     List<Integer> holders = seen.group(group).orElseThrow().replicas();
-    int to =
+    Optional<Integer> free =
         seen.nodes().stream()
             .map(node -> node.info().id())
             .filter(id -> !holders.contains(id))
-            .findFirst()
-            .orElse(holders.getLast());
-    placement.move(group, holders.get(turn % holders.size()), to);
+            .findFirst();
+    free.ifPresent(to -> placement.move(group, holders.get(turn % holders.size()), to));
+    return free.isPresent();
   }
 
   String split(RandomGenerator random) {
@@ -76,7 +81,7 @@ final class Reshaper {
         + "; "
         + Ambush.ON_SPLITS
             .get(Math.floorMod(splits++, Ambush.ON_SPLITS.size()))
-            .spring(bed, true, () -> insist(_ -> placement.splitAt(slot)));
+            .spring(bed, true, () -> insist(() -> placement.splitAt(slot)));
   }
 
   private String onMove(Runnable start) {
@@ -98,17 +103,17 @@ final class Reshaper {
 
   private void startDrain(int node) {
     awaitAll();
-    insist(_ -> placement.drain(bed.idOf(node)));
+    insist(() -> placement.drain(bed.idOf(node)));
     draining = node;
   }
 
   /** The placement driver may hear of a node a moment after the harness does. */
-  private void insist(Consumer<ClusterStatus> directive) {
+  private void insist(Runnable directive) {
     bed.await(
         "the placement driver agreed",
         seen -> {
           if (seen.current()) {
-            directive.accept(seen);
+            directive.run();
           }
           return seen.current();
         });
@@ -129,7 +134,7 @@ final class Reshaper {
           "node " + draining + " was drained",
           status ->
               status.current() && status.node(id).map(ClusterStatus.Node::empty).orElse(true));
-      bed.dismiss(draining, () -> insist(_ -> placement.remove(id)));
+      bed.dismiss(draining, () -> insist(() -> placement.remove(id)));
       draining = Testbed.NOBODY;
     }
   }

@@ -114,7 +114,7 @@ public final class Pilot {
     // Groups whose operation ends now still count as busy, which lets their reports catch up.
     List<Operation> operations =
         supervision.review(view, node -> silence(node, nowMillis), nowMillis);
-    boolean balancing = isBalancing(logged) && nowMillis >= restUntilMillis;
+    boolean balancing = isBalancing(logged) && !isResting(nowMillis);
     operations.addAll(Planner.plan(view, supervision.memory(nowMillis), balancing).operations());
     if (!operations.equals(logged.operations())) {
       changes.add(new Change.Assign(operations));
@@ -135,7 +135,7 @@ public final class Pilot {
       }
     }
     if (isBalancing(logged)
-        && nowMillis < restUntilMillis
+        && isResting(nowMillis)
         && plan.operations().size()
             > Planner.plan(view, supervision.memory(nowMillis), false).operations().size()) {
       obstacles.add("balancing rests for a few seconds after an outage");
@@ -201,6 +201,10 @@ public final class Pilot {
   private boolean isWarm(ClusterView view, long nowMillis) {
     return nowMillis - startMillis >= WARM_UP_MILLIS
         || view.map().presentNodes().stream().allMatch(node -> view.isUp(node.id()));
+  }
+
+  private boolean isResting(long nowMillis) {
+    return nowMillis < restUntilMillis;
   }
 
   private long silence(int node, long nowMillis) {
