@@ -9,7 +9,7 @@ import dev.cairn.protocol.data.View;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Loop;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +34,7 @@ final class Invoker {
 
   private final List<Request<?>> inbox = new ArrayList<>();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
-  private final ExecutorService background = Daemons.elastic("cairn-lease");
+  private final ExecutorService background = Threads.elastic("cairn-lease");
   private final Dispatch dispatch;
   private final Loop loop;
   private final Callbacks callbacks;

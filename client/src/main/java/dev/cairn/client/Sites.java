@@ -2,7 +2,7 @@ package dev.cairn.client;
 
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Network;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +41,7 @@ final class Sites implements AutoCloseable {
       if (units.size() == 1) {
         first.complete(attempt(index, connect));
       } else {
-        Daemons.named("cairn-connect")
+        Threads.named("cairn-connect")
             .newThread(() -> {
               while (!closed && !attempt(index, connect)) {
                 first.complete(false);

@@ -10,7 +10,7 @@ import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
 import dev.cairn.protocol.resp.Mistake;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.proxy.route.Backend;
 import dev.cairn.proxy.route.Replies;
 import dev.cairn.proxy.session.Server;
@@ -55,7 +55,7 @@ public final class Proxy implements AutoCloseable {
 
   private record Worker(EventLoop loop, Backend backend, Sockets sockets) {}
 
-  private final ExecutorService background = Daemons.fixed("proxy-admin", ADMIN_THREADS);
+  private final ExecutorService background = Threads.fixed("proxy-admin", ADMIN_THREADS);
   private final List<Network> networks;
   private final List<Worker> workers = new CopyOnWriteArrayList<>();
   private final ChannelGroup channels;

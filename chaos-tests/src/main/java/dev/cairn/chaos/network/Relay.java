@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.protocol.net.Address;
 import dev.cairn.protocol.net.Hello;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.protocol.wire.MessageType;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Relay implements AutoCloseable {
   private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(1, Daemons.named("relay"), NioIoHandler.newFactory());
+      new MultiThreadIoEventLoopGroup(1, Threads.named("relay"), NioIoHandler.newFactory());
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final Map<Integer, Integer> nodesById = new ConcurrentHashMap<>();
 

@@ -10,7 +10,7 @@ import dev.cairn.client.CairnException;
 import dev.cairn.client.Namespace;
 import dev.cairn.protocol.cluster.NamespaceInfo;
 import dev.cairn.protocol.net.Address;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,7 +36,7 @@ public final class Traffic implements AutoCloseable {
   private static final Map<String, String> PROBES =
       IntStream.range(0, 50).boxed().collect(toMap(i -> "probe" + i, _ -> ""));
 
-  private final ExecutorService threads = Daemons.elastic("workload");
+  private final ExecutorService threads = Threads.elastic("workload");
   private final List<Cairn> clients;
   private final List<Generator> generators;
   private final List<DirectCalls> directCalls = new ArrayList<>();

@@ -15,7 +15,7 @@ import dev.cairn.protocol.net.Fault;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Subject;
 import dev.cairn.protocol.net.Tls;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.group.ChannelGroup;
@@ -62,7 +62,7 @@ public final class HttpPort implements AutoCloseable {
           0,
           SECONDS,
           new ArrayBlockingQueue<>(MAX_WAITING),
-          Daemons.named("http-work"));
+          Threads.named("http-work"));
   private final Network network;
   private final ChannelGroup channels;
   private final Hosts hosts;

@@ -4,7 +4,7 @@ import dev.cairn.cli.Main;
 import dev.cairn.cli.options.ClusterOptions;
 import dev.cairn.cli.terminal.Terminal;
 import dev.cairn.protocol.access.Users;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ public final class Rehearsal {
             false,
             false);
 
-    Daemons.named("node")
+    Threads.named("node")
         .newThread(() ->
             Main.run(
                 terminal,

@@ -16,7 +16,7 @@ import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Server;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.proxy.Proxy;
 import dev.cairn.store.storage.Rocks;
 import java.io.IOException;
@@ -151,7 +151,7 @@ public final class Node implements AutoCloseable {
       }
       startRoles();
     } else {
-      Daemons.named("formation").newThread(() -> form(formation)).start();
+      Threads.named("formation").newThread(() -> form(formation)).start();
     }
   }
 

@@ -27,7 +27,7 @@ import dev.cairn.protocol.cluster.ShardInfo;
 import dev.cairn.protocol.cluster.StoreReport;
 import dev.cairn.protocol.net.Network;
 import dev.cairn.protocol.net.Services;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.store.Store;
 import dev.cairn.store.hot.HotZone;
 import java.io.IOException;
@@ -48,9 +48,9 @@ final class Roles implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
   private static final long KEEPER_STOP_SECONDS = 30;
 
-  private final ScheduledExecutorService timer = Daemons.timer("node-timer");
-  private final ScheduledExecutorService steering = Daemons.timer("placement-driver");
-  private final ScheduledExecutorService keeping = Daemons.timer("node-keeper");
+  private final ScheduledExecutorService timer = Threads.timer("node-timer");
+  private final ScheduledExecutorService steering = Threads.timer("placement-driver");
+  private final ScheduledExecutorService keeping = Threads.timer("node-keeper");
   private final Consumer<Throwable> onFatal;
   private @Nullable SharedLog log;
   private @Nullable Store store;

@@ -3,7 +3,7 @@ package dev.cairn.consensus.raft;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.alipay.sofa.jraft.storage.impl.LogManagerImpl;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.SynchronousQueue;
@@ -18,7 +18,7 @@ final class RaftPool extends ThreadPoolExecutor {
   private static final ScopedValue<Boolean> MAY_SEND = ScopedValue.newInstance();
 
   RaftPool() {
-    super(0, Integer.MAX_VALUE, 60, SECONDS, new SynchronousQueue<>(), Daemons.named("raft-pool"));
+    super(0, Integer.MAX_VALUE, 60, SECONDS, new SynchronousQueue<>(), Threads.named("raft-pool"));
   }
 
   /**

@@ -7,7 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.protocol.wire.Sha256;
 import java.security.MessageDigest;
 import java.util.Map;
@@ -57,7 +57,7 @@ final class Logins {
 
   private final Executor hashing =
       new ThreadPoolExecutor(
-          0, 1, 10, SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), Daemons.named("logins"));
+          0, 1, 10, SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), Threads.named("logins"));
   private final Map<Password, Verified> verified = new ConcurrentHashMap<>();
 
   CompletableFuture<Boolean> check(Password stored, String text) {

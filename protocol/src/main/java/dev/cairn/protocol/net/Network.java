@@ -2,7 +2,7 @@ package dev.cairn.protocol.net;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -46,7 +46,7 @@ public final class Network implements AutoCloseable {
   /** One whose connections and ports all use TLS, if that is given. */
   public Network(String name, int threads, @Nullable Tls tls) {
     this.tls = tls;
-    pool = Daemons.elastic(name);
+    pool = Threads.elastic(name);
     loops = group(name, threads, pool);
   }
 
@@ -117,7 +117,7 @@ public final class Network implements AutoCloseable {
   private static EventLoopGroup group(String name, int threads, Executor pool) {
     return new MultiThreadIoEventLoopGroup(
         threads,
-        Daemons.named(name + "-watch"),
+        Threads.named(name + "-watch"),
         EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()) {
       @Override
       protected IoEventLoop newChild(Executor watcher, IoHandlerFactory io, Object... unused) {

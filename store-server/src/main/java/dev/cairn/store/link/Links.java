@@ -11,7 +11,7 @@ import dev.cairn.protocol.cluster.Namespaces;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.Services;
 import dev.cairn.protocol.net.Tls;
-import dev.cairn.protocol.thread.Daemons;
+import dev.cairn.protocol.thread.Threads;
 import dev.cairn.protocol.unit.Linkage;
 import dev.cairn.protocol.unit.Runs;
 import dev.cairn.protocol.unit.Unit;
@@ -45,8 +45,8 @@ public final class Links implements AutoCloseable {
   /** How far some slots of a namespace are behind the unit with that cluster id. */
   public record Lag(String namespace, String source, long millis) {}
 
-  private final ScheduledExecutorService timer = Daemons.timer("links");
-  private final ExecutorService workers = Daemons.elastic("link");
+  private final ScheduledExecutorService timer = Threads.timer("links");
+  private final ExecutorService workers = Threads.elastic("link");
   private final Map<Leg, Future<?>> running = new ConcurrentHashMap<>();
   private final Supplier<Collection<Shard>> shards;
   private final Supplier<ClusterMap> map;

@@ -8,8 +8,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 
 /** Named threads that do not keep a JVM alive. */
-public final class Daemons {
-  private Daemons() {}
+public final class Threads {
+  private Threads() {}
 
   public static ThreadFactory named(String name) {
     return new DefaultThreadFactory(name, true);
