@@ -25,7 +25,7 @@ case $1 in
       options="$options -XX:MaxRAM=$CAIRN_MEMORY"
     fi
     ;;
-  busy | bench | backup | restore) ;;
+  busy | bench | backup | restore | export | scan) ;;
   *) collector=-XX:+UseSerialGC options='-XX:TieredStopAtLevel=1 -XX:-UsePerfData' ;;
 esac
 

@@ -3,25 +3,26 @@ package dev.cairn.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.cairn.protocol.wire.MalformedException;
-import dev.cairn.protocol.wire.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Words for a reader, and users' bytes in a form that cannot take over a terminal. */
 public final class Text {
   private static final int MAX_QUOTED_CHARS = 60;
+  private static final HexFormat HEX = HexFormat.of();
 
   private Text() {}
 
   /** The bytes as text, if they are UTF-8. */
   public static Optional<String> decode(byte[] bytes) {
-    try {
-      return Optional.of(Utf8.decode(bytes));
-    } catch (MalformedException e) {
-      return Optional.empty();
-    }
+    CharBuffer text = CharBuffer.allocate(bytes.length);
+    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError()
+        ? Optional.empty()
+        : Optional.of(text.flip().toString());
   }
 
   /** The bytes as text, or else as ASCII with {@code \xff} for the rest. */
@@ -35,23 +36,16 @@ public final class Text {
 
   /** Escapes control characters as JSON does, so that a line of JSON keeps its meaning. */
   public static String printable(String text) {
-    StringBuilder shown = new StringBuilder(text.length());
+    StringBuilder shown = new StringBuilder();
+    int copied = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      switch (c) {
-        case '\n' -> shown.append("\\n");
-        case '\r' -> shown.append("\\r");
-        case '\t' -> shown.append("\\t");
-        default -> {
-          if (Character.isISOControl(c) || reordersOrBreaksLines(c)) {
-            shown.append(String.format("\\u%04x", (int) c));
-          } else {
-            shown.append(c);
-          }
-        }
+      if (Character.isISOControl(c) || reordersOrBreaksLines(c)) {
+        shown.append(text, copied, i).append(escaped(c));
+        copied = i + 1;
       }
     }
-    return shown.toString();
+    return copied == 0 ? text : shown.append(text, copied, text.length()).toString();
   }
 
   /** The text in quotes, cut short enough for a message. */
@@ -83,17 +77,26 @@ public final class Text {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  private static String escaped(char c) {
+    return switch (c) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HEX.toHexDigits(c);
+    };
+  }
+
   private static boolean reordersOrBreaksLines(char c) {
     return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
   }
 
   private static String ascii(byte[] bytes) {
-    StringBuilder shown = new StringBuilder();
+    StringBuilder shown = new StringBuilder(3 * bytes.length);
     for (byte b : bytes) {
       if (b >= 0) {
         shown.append((char) b);
       } else {
-        shown.append("\\x").append(Integer.toHexString(b & 0xff));
+        shown.append('\\').append('x').append(HEX.toHighHexDigit(b)).append(HEX.toLowHexDigit(b));
       }
     }
     return shown.toString();

@@ -1,0 +1,56 @@
+package dev.cairn.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.CharRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+class TextTest {
+  @Property(seed = "1")
+  void bytesAreTextOnlyIfNoneIsLost(@ForAll @Size(max = 4) byte[] bytes) {
+    assertThat(Text.decode(bytes))
+        .isEqualTo(
+            Optional.of(new String(bytes, UTF_8))
+                .filter(text -> Arrays.equals(text.getBytes(UTF_8), bytes)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"e282", "c080", "eda080", "f4908080"})
+  void cutOverlongAndImpossibleCharactersAreNotText(String hex) {
+    assertThat(Text.decode(HexFormat.of().parseHex(hex))).isEmpty();
+  }
+
+  @Test
+  void whatIsNotTextIsShownInAscii() {
+    assertThat(Text.of(Text.bytes("é\uFFFD😀"))).isEqualTo("é\uFFFD😀");
+    assertThat(Text.of(new byte[] {'a', (byte) 0x80, 'b', (byte) 0xfe})).isEqualTo("a\\x80b\\xfe");
+  }
+
+  @Property(seed = "1")
+  void printableTextHasNoControlsAndReadsBackAsJson(
+      @ForAll
+          @CharRange(from = 0, to = '!')
+          @CharRange(from = 'x', to = 0xa5)
+          @CharRange(from = 0x2020, to = 0x2070)
+          String text) {
+    String shown = Text.printable(text);
+
+    assertThat(shown).doesNotContainPattern("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069]");
+    try (JsonParser json =
+        new JsonFactory().createParser(ObjectReadContext.empty(), '"' + shown + '"')) {
+      assertThat(json.nextStringValue()).isEqualTo(text);
+    }
+  }
+}
