@@ -278,6 +278,8 @@ public final class ShardData implements Engine {
         replacements++;
         drains++;
         gathered.clear(0);
+        // If the replacement fails, no later drain may store a state whose writes are gone.
+        written = state();
         ShardInfo shard = state().info();
         mdb.evict(key -> Layout.belongsTo(shard, key));
         written = replacement.get();

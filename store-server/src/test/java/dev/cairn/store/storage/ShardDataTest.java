@@ -2,6 +2,7 @@ package dev.cairn.store.storage;
 
 import static dev.cairn.store.storage.TestShard.put;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.cairn.store.command.ShardState;
 import java.nio.file.Path;
@@ -69,6 +70,24 @@ class ShardDataTest {
     try (TestShard shard = new TestShard(directory)) {
       assertThat(shard.data.state().appliedIndex()).isEqualTo(ShardState.FOUNDED + 1);
       assertThat(shard.text("k")).isEqualTo("persisted");
+    }
+  }
+
+  @Test
+  void aDrainAfterAFailedReplacementStoresNoIndexWithoutItsData() {
+    try (TestShard shard = new TestShard(directory)) {
+      shard.write(put("k", "persisted"));
+      shard.data.persist();
+      shard.write(put("k", "only gathered"));
+      assertThatIllegalStateException()
+          .isThrownBy(() ->
+              shard.data.replace(() -> {
+                throw new IllegalStateException("the disk has failed");
+              }));
+      shard.data.persist();
+    }
+    try (TestShard shard = new TestShard(directory)) {
+      assertThat(shard.data.state().appliedIndex()).isEqualTo(ShardState.FOUNDED + 1);
     }
   }
 }
