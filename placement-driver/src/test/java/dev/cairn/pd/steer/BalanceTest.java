@@ -134,6 +134,17 @@ class BalanceTest {
   }
 
   @Test
+  void aRestThatHoldsNothingBackIsNoObstacle() {
+    Simulation cluster = new Simulation(7, zones(1, false), _ -> SLOT_BYTES);
+    cluster.settle();
+
+    cluster.restartWithLeader(1);
+    cluster.run(4_000);
+
+    assertThat(cluster.outlook().obstacles()).noneMatch(line -> line.contains("rests"));
+  }
+
+  @Test
   void bytesAndNotSlotsCountOnceThereIsData() {
     Simulation cluster =
         new Simulation(6, zones(6, false), slot -> slot < 1_000 ? 40L << 20 : SLOT_BYTES);

@@ -36,7 +36,7 @@ abstract class Frames extends ByteToMessageDecoder {
   private @Nullable Arriving arriving;
 
   private int bytesToCome;
-  private boolean broken;
+  private boolean unreadable;
 
   private boolean flushQueued;
 
@@ -74,7 +74,7 @@ abstract class Frames extends ByteToMessageDecoder {
   @Override
   protected final void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
     // Under TLS a connection stays active for a while after it is told to close.
-    if (broken || !context.channel().isActive()) {
+    if (unreadable || !context.channel().isActive()) {
       in.skipBytes(in.readableBytes());
     } else if (bytesToCome > 0 || in.readableBytes() >= HEADER_BYTES) {
       try {
@@ -83,7 +83,7 @@ abstract class Frames extends ByteToMessageDecoder {
         }
         readPayload(in);
       } catch (RuntimeException e) {
-        broken = true;
+        unreadable = true;
         throw e;
       }
     }

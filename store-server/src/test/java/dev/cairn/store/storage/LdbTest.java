@@ -32,6 +32,20 @@ class LdbTest {
     assertThat(cached.getLast()).isPositive().isLessThan(3 * cached.getFirst());
   }
 
+  @Test
+  void aFlushIsSkippedSoonAfterAnother(@TempDir Path directory) {
+    RocksDB.loadLibrary();
+    try (Ldb ldb = new Ldb(directory, true, _ -> {})) {
+      ldb.write(List.of(), List.of(Map.entry(key(1), new byte[1])));
+
+      ldb.flushUnlessDoneWithin(60_000);
+      assertThat(directory).isDirectoryNotContaining("glob:**.sst");
+
+      ldb.flushUnlessDoneWithin(0);
+      assertThat(directory).isDirectoryContaining("glob:**.sst");
+    }
+  }
+
   private static Key key(int number) {
     return new Key(ByteBuffer.allocate(Integer.BYTES).putInt(number).array());
   }
