@@ -134,15 +134,18 @@ final class Lane extends Dispatch.Sender {
   }
 
   private void sendFrom(Deque<Operation> queue) {
-    List<Operation> batch = take(queue);
+    List<Operation> batch = new ArrayList<>(Math.min(queue.size(), Limits.MAX_BATCH));
+    int bytes = take(queue, batch);
+    long extraMillis = batch.get(0).request.waitMillis() + Patience.millisToCarry(bytes);
     if (batch.get(0).command instanceof Write) {
-      call(Writes.METHOD, writesOf(batch), batch, queue, null);
+      call(Writes.METHOD, writesOf(batch), batch, extraMillis, queue, null);
     } else {
       ReadSharing sharing = new ReadSharing(batch);
       call(
           Reads.METHOD,
           new Reads(shard, lanes.namespace, sharing.reads, lanes.view),
           batch,
+          extraMillis,
           queue,
           sharing);
     }
@@ -177,8 +180,8 @@ final class Lane extends Dispatch.Sender {
     return true;
   }
 
-  private static List<Operation> take(Deque<Operation> queue) {
-    List<Operation> batch = new ArrayList<>(Math.min(queue.size(), Limits.MAX_BATCH));
+  /** Moves the next operations into an empty batch, and gives their size. */
+  private static int take(Deque<Operation> queue, List<Operation> batch) {
     boolean writing = queue.element().command instanceof Write;
     int bytes = 0;
     while (!queue.isEmpty()
@@ -188,7 +191,7 @@ final class Lane extends Dispatch.Sender {
       bytes += queue.element().command.sizeBytes();
       batch.add(queue.remove());
     }
-    return batch;
+    return bytes;
   }
 
   private Writes writesOf(List<Operation> batch) {
@@ -224,14 +227,14 @@ final class Lane extends Dispatch.Sender {
       Method<Q, Reply> method,
       Q request,
       List<Operation> batch,
+      long extraMillis,
       Deque<Operation> queue,
       @Nullable ReadSharing sharing) {
     int node = leader;
-    long waitMillis = batch.get(0).request.waitMillis();
     long startMillis = monotonicMillis();
     batchesOut.add(batch);
     cluster
-        .call(node, method, request, patience.millis() + waitMillis)
+        .call(node, method, request, patience.millis() + extraMillis)
         .whenComplete((reply, error) -> {
           batchesOut.removeIf(out -> out == batch);
           if (queue == ordered) {
@@ -243,7 +246,7 @@ final class Lane extends Dispatch.Sender {
             onReply(node, reply, batch, sharing);
           } else {
             CallException failure = CallException.from(error);
-            patience.onFailure(failure.fault(), monotonicMillis() - startMillis - waitMillis);
+            patience.onFailure(failure.fault(), monotonicMillis() - startMillis - extraMillis);
             onFailure(node, failure, batch, sharing == null);
           }
           for (int i = batch.size() - 1; i >= 0; i--) {

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -60,6 +61,25 @@ class NetworkAndCrashTest extends Scenarios {
     for (int node : bed.nodes()) {
       promote(node);
       assertThat(value("total")).isEqualTo(total);
+    }
+  }
+
+  @Test
+  void aLargeWriteIsGivenTimeForItsBytesBeforeItIsSentAgain() {
+    List<Long> sentNanos = new CopyOnWriteArrayList<>();
+    try (Cairn client = bed.connect(Duration.ofSeconds(30))) {
+      bed.relay()
+          .impose(
+              Rule.drop(frame ->
+                  frame.calls(Writes.METHOD)
+                      && sentNanos.add(System.nanoTime())
+                      && sentNanos.size() == 1));
+      long startNanos = System.nanoTime();
+
+      client.namespace("default").put("large", "x".repeat(4 << 20));
+
+      assertThat(Duration.ofNanos(sentNanos.get(1) - startNanos))
+          .isGreaterThan(Duration.ofSeconds(2));
     }
   }
 
