@@ -11,7 +11,6 @@ import dev.cairn.protocol.data.Reply;
 import dev.cairn.protocol.data.Result;
 import dev.cairn.protocol.data.Write;
 import dev.cairn.protocol.data.Writes;
-import dev.cairn.protocol.key.Limits;
 import dev.cairn.protocol.key.SlotRange;
 import dev.cairn.protocol.net.CallException;
 import dev.cairn.protocol.net.Fault;
@@ -134,19 +133,15 @@ final class Lane extends Dispatch.Sender {
   }
 
   private void sendFrom(Deque<Operation> queue) {
-    List<Operation> batch = new ArrayList<>(Math.min(queue.size(), Limits.MAX_BATCH));
-    int bytes = take(queue, batch);
-    long extraMillis = batch.get(0).request.waitMillis() + Patience.millisToCarry(bytes);
-    if (batch.get(0).command instanceof Write) {
-      call(Writes.METHOD, writesOf(batch), batch, extraMillis, queue, null);
+    Attempt attempt = Attempt.takeFrom(queue);
+    if (attempt.batch().get(0).command instanceof Write) {
+      call(Writes.METHOD, writesOf(attempt.batch()), attempt, null);
     } else {
-      ReadSharing sharing = new ReadSharing(batch);
+      ReadSharing sharing = new ReadSharing(attempt.batch());
       call(
           Reads.METHOD,
           new Reads(shard, lanes.namespace, sharing.reads, lanes.view),
-          batch,
-          extraMillis,
-          queue,
+          attempt,
           sharing);
     }
   }
@@ -180,20 +175,6 @@ final class Lane extends Dispatch.Sender {
     return true;
   }
 
-  /** Moves the next operations into an empty batch, and gives their size. */
-  private static int take(Deque<Operation> queue, List<Operation> batch) {
-    boolean writing = queue.element().command instanceof Write;
-    int bytes = 0;
-    while (!queue.isEmpty()
-        && (queue.element().command instanceof Write) == writing
-        && batch.size() < Limits.MAX_BATCH
-        && bytes < Limits.FULL_BATCH_BYTES) {
-      bytes += queue.element().command.sizeBytes();
-      batch.add(queue.remove());
-    }
-    return bytes;
-  }
-
   private Writes writesOf(List<Operation> batch) {
     long nowMillis = monotonicMillis() + clockOffsetMillis;
     long oldestMillis = Long.MAX_VALUE;
@@ -224,36 +205,28 @@ final class Lane extends Dispatch.Sender {
   @SuppressWarnings(
       "ReferenceEquality") // Two batches or queues may be equal, and yet not the same.
   private <Q> void call(
-      Method<Q, Reply> method,
-      Q request,
-      List<Operation> batch,
-      long extraMillis,
-      Deque<Operation> queue,
-      @Nullable ReadSharing sharing) {
+      Method<Q, Reply> method, Q request, Attempt attempt, @Nullable ReadSharing sharing) {
     int node = leader;
     long startMillis = monotonicMillis();
-    batchesOut.add(batch);
+    batchesOut.add(attempt.batch());
     cluster
-        .call(node, method, request, patience.millis() + extraMillis)
+        .call(node, method, request, patience.millis() + attempt.extraMillis())
         .whenComplete((reply, error) -> {
-          batchesOut.removeIf(out -> out == batch);
-          if (queue == ordered) {
+          batchesOut.removeIf(out -> out == attempt.batch());
+          if (attempt.queue() == ordered) {
             orderedBatchOut = false;
           } else {
             readBatchesOut--;
           }
           if (error == null) {
-            onReply(node, reply, batch, sharing);
+            onReply(node, reply, attempt.batch(), sharing);
           } else {
             CallException failure = CallException.from(error);
-            patience.onFailure(failure.fault(), monotonicMillis() - startMillis - extraMillis);
-            onFailure(node, failure, batch, sharing == null);
+            patience.onFailure(
+                failure.fault(), monotonicMillis() - startMillis - attempt.extraMillis());
+            onFailure(node, failure, attempt.batch(), sharing == null);
           }
-          for (int i = batch.size() - 1; i >= 0; i--) {
-            if (!batch.get(i).resolved) {
-              queue.addFirst(batch.get(i));
-            }
-          }
+          attempt.requeueUnresolved();
           if (dispatch.sendFollows.getAsBoolean()) {
             dispatch.sendLater(this);
           } else {

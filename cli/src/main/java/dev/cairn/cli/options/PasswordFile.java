@@ -2,7 +2,7 @@ package dev.cairn.cli.options;
 
 import dev.cairn.cli.terminal.Exit;
 import dev.cairn.cli.terminal.Failure;
-import dev.cairn.cli.terminal.Text;
+import dev.cairn.protocol.wire.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class PasswordFile {
   /** Blank lines before it do not count, nor spaces around it. */
   public static String read(InputStream in, String name) {
     try {
-      return Text.decode(in.readNBytes(MAX_BYTES))
+      return Utf8.asText(in.readNBytes(MAX_BYTES))
           .orElseThrow(() -> unreadable(name, "save it as UTF-8"))
           .replaceFirst("^\uFEFF", "")
           .lines()

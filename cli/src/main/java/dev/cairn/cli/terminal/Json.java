@@ -1,5 +1,6 @@
 package dev.cairn.cli.terminal;
 
+import dev.cairn.protocol.wire.Utf8;
 import java.io.StringWriter;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ public final class Json {
 
   /** Adds bytes as text if they are UTF-8, and otherwise under the name plus "Base64". */
   public Json withBytes(String name, byte[] bytes) {
-    Optional<String> text = Text.decode(bytes);
+    Optional<String> text = Utf8.asText(bytes);
     return text.isPresent()
         ? with(name, text.get())
         : with(name + "Base64", Base64.getEncoder().encodeToString(bytes));

@@ -3,12 +3,10 @@ package dev.cairn.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import dev.cairn.protocol.wire.Utf8;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.Optional;
 
 /** Words for a reader, and users' bytes in a form that cannot take over a terminal. */
 public final class Text {
@@ -17,17 +15,9 @@ public final class Text {
 
   private Text() {}
 
-  /** The bytes as text, if they are UTF-8. */
-  public static Optional<String> decode(byte[] bytes) {
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError()
-        ? Optional.empty()
-        : Optional.of(text.flip().toString());
-  }
-
   /** The bytes as text, or else as ASCII with {@code \xff} for the rest. */
   public static String of(byte[] bytes) {
-    return decode(bytes).orElseGet(() -> ascii(bytes));
+    return Utf8.asText(bytes).orElseGet(() -> ascii(bytes));
   }
 
   public static byte[] bytes(String text) {

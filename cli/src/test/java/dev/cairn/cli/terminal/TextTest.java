@@ -1,37 +1,16 @@
 package dev.cairn.cli.terminal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
-import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 class TextTest {
-  @Property(seed = "1")
-  void bytesAreTextOnlyIfNoneIsLost(@ForAll @Size(max = 4) byte[] bytes) {
-    assertThat(Text.decode(bytes))
-        .isEqualTo(
-            Optional.of(new String(bytes, UTF_8))
-                .filter(text -> Arrays.equals(text.getBytes(UTF_8), bytes)));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"e282", "c080", "eda080", "f4908080"})
-  void cutOverlongAndImpossibleCharactersAreNotText(String hex) {
-    assertThat(Text.decode(HexFormat.of().parseHex(hex))).isEmpty();
-  }
-
   @Test
   void whatIsNotTextIsShownInAscii() {
     assertThat(Text.of(Text.bytes("é\uFFFD😀"))).isEqualTo("é\uFFFD😀");

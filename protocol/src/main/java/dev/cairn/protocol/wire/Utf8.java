@@ -2,8 +2,9 @@ package dev.cairn.protocol.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * UTF-8 that refuses what it cannot carry. The JDK's fast conversions put a replacement character
@@ -22,10 +23,18 @@ public final class Utf8 {
 
   public static String decode(byte[] bytes) {
     String text = new String(bytes, UTF_8);
-    if (text.indexOf('\uFFFD') >= 0 && !Arrays.equals(text.getBytes(UTF_8), bytes)) {
+    if (text.indexOf('\uFFFD') >= 0 && asText(bytes).isEmpty()) {
       throw new MalformedException("the bytes are not UTF-8 text");
     }
     return text;
+  }
+
+  /** For bytes that may well not be text: this stops at the first bad one. */
+  public static Optional<String> asText(byte[] bytes) {
+    CharBuffer text = CharBuffer.allocate(bytes.length);
+    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError()
+        ? Optional.empty()
+        : Optional.of(text.flip().toString());
   }
 
   private static boolean hasSurrogate(String text) {
