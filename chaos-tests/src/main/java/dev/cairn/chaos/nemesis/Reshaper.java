@@ -7,6 +7,7 @@ import dev.cairn.protocol.cluster.ClusterStatus;
 import dev.cairn.protocol.key.Slots;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** Joins, drains, moves and splits, each with an ambush. The testbed has one process to spare. */
@@ -48,22 +49,18 @@ final class Reshaper {
   String move(RandomGenerator random) {
     fill();
     ClusterStatus status =
-        bed.await(
-            "nothing was moving",
-            seen -> seen.healthy() && seen.current() && seen.operations().isEmpty());
+        awaitCurrent("nothing was moving", seen -> seen.healthy() && seen.operations().isEmpty());
     int index = random.nextInt(status.shards().size() + 1);
     int group = index == 0 ? ClusterMap.DRIVER_GROUP : status.shards().get(index - 1).id();
     int turn = random.nextInt(status.group(group).orElseThrow().replicas().size());
     return ClusterMap.nameOf(group)
         + "; "
-        + onMove(() -> bed.await("a move was agreed", seen -> tryMove(group, turn, seen)));
+        + onMove(() -> awaitCurrent("a move was agreed", seen -> tryMove(group, turn, seen)));
   }
 
   /** Goes by the latest status, as the planner may have moved the group since it was picked. */
   private boolean tryMove(int group, int turn, ClusterStatus seen) {
-    if (!seen.current()) {
-      return false;
-    }
+
     List<Integer> holders = seen.group(group).orElseThrow().replicas();
     Optional<Integer> free =
         seen.nodes().stream()
@@ -109,14 +106,17 @@ final class Reshaper {
 
   /** The placement driver may hear of a node a moment after the harness does. */
   private void insist(Runnable directive) {
-    bed.await(
+    awaitCurrent(
         "the placement driver agreed",
-        seen -> {
-          if (seen.current()) {
-            directive.run();
-          }
-          return seen.current();
+        _ -> {
+          directive.run();
+          return true;
         });
+  }
+
+  /** Passes over a status that did not come from the placement driver itself. */
+  private ClusterStatus awaitCurrent(String what, Predicate<ClusterStatus> reached) {
+    return bed.await(what, seen -> seen.current() && reached.test(seen));
   }
 
   private void awaitAll() {
@@ -130,10 +130,9 @@ final class Reshaper {
   private void finishDrain() {
     if (draining != Testbed.NOBODY) {
       int id = bed.idOf(draining);
-      bed.await(
+      awaitCurrent(
           "node " + draining + " was drained",
-          status ->
-              status.current() && status.node(id).map(ClusterStatus.Node::empty).orElse(true));
+          status -> status.node(id).map(ClusterStatus.Node::empty).orElse(true));
       bed.dismiss(draining, () -> insist(() -> placement.remove(id)));
       draining = Testbed.NOBODY;
     }
