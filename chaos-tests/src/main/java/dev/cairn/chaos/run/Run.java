@@ -54,7 +54,10 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
               plan.duration(),
               recorder::nowMicros,
               traffic::isServed);
-      Thread.sleep(1_000); // The first fault should find something to lose.
+      // The first fault should find something to lose, and service that can come back.
+      Thread.sleep(1_000);
+      bed.await("every client was first served", _ -> traffic.isServed());
+      long endMicros = recorder.nowMicros() + MICROSECONDS.convert(plan.duration());
       do {
         Episode episode = nemesis.round();
         episodes.add(episode);
@@ -63,8 +66,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
         if (episode.recoveryMillis() > MAX_RECOVERY_MILLIS) {
           findings.add(Finding.invalid("service was not back within 10 s of healing " + episode));
         }
-      } while (findings.isEmpty()
-          && MICROSECONDS.toMillis(recorder.nowMicros()) < plan.duration().toMillis());
+      } while (findings.isEmpty() && recorder.nowMicros() < endMicros);
       if (findings.isEmpty() && traffic.finish(bed.client())) {
         findings.addAll(Audit.of(bed, ClusterStatus::balanced));
         if (episodes.stream().anyMatch(episode -> episode.faults().containsKey(Fault.WIPE))

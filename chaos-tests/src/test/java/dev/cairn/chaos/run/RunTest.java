@@ -25,31 +25,12 @@ class RunTest {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;
 
-  @Test
-  void aShortRunOfMixedFaultsIsValid() throws Exception {
-    List<Fault> faults =
-        List.of(
-            Fault.KILL,
-            Fault.PAUSE,
-            Fault.ISOLATE_LEADER,
-            Fault.ONE_WAY,
-            Fault.LOST_REPLIES,
-            Fault.CUT_DRIVER);
-    Run run =
-        perform(new Plan(List.of(Workload.values()), faults, 3, Duration.ofSeconds(18), 3, null));
-
-    assertThat(run.findings()).isEmpty();
-    assertThat(directory.resolve("seed")).hasContent("3");
-    assertThat(directory.resolve("node-0.log")).isNotEmptyFile();
-    assertThat(Report.of(run))
-        .contains("class='fault'", "<circle class='ok'", run.plan().command());
-  }
-
   /** With one replica, nothing but the sync stands between a reply and a power cut. */
   @Test
   @Tag("native")
   void aLoneNodeKeepsWhatItAcknowledgedThroughPowerCuts() throws Exception {
-    assertThat(perform(plan(Workload.COUNTER, Fault.POWER_LOSS, 1, 7, null)).findings()).isEmpty();
+    Plan plan = plan(Workload.COUNTER, Fault.POWER_LOSS, 1, 7, null);
+    assertThat(Run.perform(plan, directory, System.out::println).findings()).isEmpty();
   }
 
   @Test
@@ -133,10 +114,6 @@ class RunTest {
           .forEach(finding -> said.add(finding.summary()));
     }
     assertThat(said).anyMatch(Pattern.compile(words).asPredicate());
-  }
-
-  private Run perform(Plan plan) throws Exception {
-    return Run.perform(plan, directory, System.out::println);
   }
 
   private static Plan plan(
