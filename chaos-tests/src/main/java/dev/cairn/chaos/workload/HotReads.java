@@ -25,6 +25,7 @@ final class HotReads implements Generator {
   private static final long KEY_MILLIS = 4_000;
   private static final long HOLD_MILLIS = 2_000;
   private static final int OPERATIONS_PER_STEP = 4;
+  private static final int HEATING_READS = 32;
 
   /** So that a proxy finds a value worth keeping. */
   private static final String PADDING = " ".repeat(1_200);
@@ -72,10 +73,10 @@ final class HotReads implements Generator {
 
   @Override
   public void step(Caller caller) {
+    heat(caller);
     for (int i = 0; i < OPERATIONS_PER_STEP; i++) {
-      long era = NANOSECONDS.toMillis(System.nanoTime() - startNanos) / KEY_MILLIS;
       Place place = Place.values()[caller.random.nextInt(Place.values().length)];
-      String key = Text.word(place) + "-" + era;
+      String key = keyOf(place);
       if (place.staleMillis == 0 && caller.random.nextInt(3) == 0) {
         holdOrPeek(caller, place, key + "-ttl");
       } else if (caller.random.nextInt(20) == 0) {
@@ -86,7 +87,7 @@ final class HotReads implements Generator {
         read(caller, place, "glimpse", key, Long.toString(place.staleMillis));
       }
     }
-    if (!spreadAsFarAsCanBe && caller.random.nextInt(20) == 0) {
+    if (!spreadAsFarAsCanBe && caller.random.nextInt(4) == 0) {
       if (caller.client.admin().hotKeys().keys().stream().anyMatch(key -> !key.zone().isEmpty())) {
         spreadAsFarAsCanBe = true;
       }
@@ -105,6 +106,20 @@ final class HotReads implements Generator {
   @Override
   public void stop() {
     proxies.closeAll();
+  }
+
+  private String keyOf(Place place) {
+    return Text.word(place)
+        + "-"
+        + NANOSECONDS.toMillis(System.nanoTime() - startNanos) / KEY_MILLIS;
+  }
+
+  /** Reads that are neither recorded nor awaited keep one key hot, however long a call takes. */
+  private void heat(Caller caller) {
+    var data = caller.namespace(Text.word(Place.HOT)).async();
+    for (int i = 0; i < HEATING_READS; i++) {
+      var _ = data.get(keyOf(Place.HOT));
+    }
   }
 
   private void holdOrPeek(Caller caller, Place place, String key) {
