@@ -60,7 +60,8 @@ public final class Store implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Store.class);
   private static final long SWEEP_INTERVAL_MILLIS = 1_000;
   private static final long ROOM_INTERVAL_MILLIS = 500;
-  private static final long FLUSH_INTERVAL_MILLIS = 10_000;
+  private static final long FLUSH_INTERVAL_MILLIS = 2_000;
+  private static final long BUSY_FLUSH_INTERVAL_MILLIS = 10_000;
 
   private final ExecutorService readers = Threads.fixed("store-read", 2 * cores());
   private final ExecutorService writers = Threads.fixed("store-write", cores());
@@ -245,7 +246,7 @@ public final class Store implements AutoCloseable {
    */
   private void keepReplayShort() {
     drain();
-    ldb.flushUnlessDoneWithin(FLUSH_INTERVAL_MILLIS);
+    ldb.flushIfSmallOrOlderThan(BUSY_FLUSH_INTERVAL_MILLIS);
   }
 
   private void drain() {

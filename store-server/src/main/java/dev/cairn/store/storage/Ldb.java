@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ import org.rocksdb.WriteOptions;
  */
 public final class Ldb implements AutoCloseable {
   private static final int BULK_READ_BYTES = 256 << 10;
+  private static final int TRICKLE_BYTES = 2 << 20;
 
   /** Native memory goes by the heap, so that one budget sizes both. */
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
@@ -55,6 +57,7 @@ public final class Ldb implements AutoCloseable {
 
   private final Rocks rocks;
   private final Consumer<Throwable> onFatal;
+  private final AtomicLong unflushedBytes = new AtomicLong();
   private volatile long flushedNanos = System.nanoTime();
 
   /** Opens the database, or with {@code create} makes an empty one. */
@@ -114,12 +117,14 @@ public final class Ldb implements AutoCloseable {
           add(entry.getKey().bytes(), entry.getValue());
         }
         db.write(unlogged, batch);
+        unflushedBytes.addAndGet(batch.getDataSize());
       }
     });
   }
 
   /** Makes all that was written durable. */
   public void flush() {
+    unflushedBytes.set(0);
     run(db -> {
       try (FlushOptions waiting = new FlushOptions().setAllowWriteStall(true)) {
         db.flush(waiting);
@@ -128,9 +133,10 @@ public final class Ldb implements AutoCloseable {
     flushedNanos = System.nanoTime();
   }
 
-  /** Adds no small file where flushes are frequent anyway. */
-  public void flushUnlessDoneWithin(long millis) {
-    if (NANOSECONDS.toMillis(System.nanoTime() - flushedNanos) >= millis) {
+  /** A trickle costs little to flush, where cutting a stream into many files costs compactions. */
+  public void flushIfSmallOrOlderThan(long millis) {
+    if (unflushedBytes.get() < TRICKLE_BYTES
+        || NANOSECONDS.toMillis(System.nanoTime() - flushedNanos) >= millis) {
       flush();
     }
   }

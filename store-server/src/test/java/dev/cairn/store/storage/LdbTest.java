@@ -33,16 +33,29 @@ class LdbTest {
   }
 
   @Test
-  void aFlushIsSkippedSoonAfterAnother(@TempDir Path directory) {
+  void aLargeFlushIsSkippedSoonAfterAnother(@TempDir Path directory) {
     RocksDB.loadLibrary();
     try (Ldb ldb = new Ldb(directory, true, _ -> {})) {
-      ldb.write(List.of(), List.of(Map.entry(key(1), new byte[1])));
+      ldb.write(List.of(), List.of(Map.entry(key(1), new byte[2 << 20])));
 
-      ldb.flushUnlessDoneWithin(60_000);
+      ldb.flushIfSmallOrOlderThan(60_000);
       assertThat(directory).isDirectoryNotContaining("glob:**.sst");
 
-      ldb.flushUnlessDoneWithin(0);
+      ldb.flushIfSmallOrOlderThan(0);
       assertThat(directory).isDirectoryContaining("glob:**.sst");
+    }
+  }
+
+  @Test
+  void aSmallFlushIsNotSkipped(@TempDir Path directory) {
+    RocksDB.loadLibrary();
+    try (Ldb ldb = new Ldb(directory, true, _ -> {})) {
+      ldb.write(List.of(), List.of(Map.entry(key(1), new byte[2 << 20])));
+      ldb.flush();
+      ldb.write(List.of(), List.of(Map.entry(key(2), new byte[1])));
+
+      ldb.flushIfSmallOrOlderThan(60_000);
+      assertThat(directory.toFile().list()).filteredOn(name -> name.endsWith(".sst")).hasSize(2);
     }
   }
 
