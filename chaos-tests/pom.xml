@@ -35,7 +35,7 @@
   <build>
     <plugins>
       <plugin>
-                <artifactId>maven-dependency-plugin</artifactId>
+        <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -56,7 +56,8 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
               traffic::isServed);
       // The first fault should find something to lose, and service that can come back.
       Thread.sleep(1_000);
-      bed.await("every client was first served", _ -> traffic.isServed());
+      bed.await(
+          "every client was first served", _ -> !bed.crashes().isEmpty() || traffic.isServed());
       long endMicros = recorder.nowMicros() + MICROSECONDS.convert(plan.duration());
       do {
         Episode episode = nemesis.round();
@@ -88,7 +89,8 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
     }
     History history = History.read(historyFile);
     findings.addAll(Checkers.check(history));
-    findings.addAll(tooLittleTraffic(plan.workloads(), plan.duration(), history));
+    findings.addAll(
+        tooLittleTraffic(plan.workloads(), plan.duration(), history, firstFaultMicros(episodes)));
     if (findings.isEmpty()) {
       deleteDisks(directory);
     }
@@ -107,7 +109,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
   public String summary() {
     Map<Event.Type, Long> outcomes =
         clientOperations().stream().collect(groupingBy(Operation::outcome, counting()));
-    return "%s: seed %d, %d operations (%d ok, %d failed, %d unknown), %d faults, slowest recovery %d ms"
+    return "%s: seed %d, %d operations (%d ok, %d failed, %d unknown), %d faults from %d s on, slowest recovery %d ms"
         .formatted(
             verdict(),
             plan.seed(),
@@ -116,12 +118,13 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
             outcomes.getOrDefault(Event.Type.FAIL, 0L),
             outcomes.getOrDefault(Event.Type.INFO, 0L),
             episodes.stream().mapToInt(episode -> episode.faults().size()).sum(),
+            MICROSECONDS.toSeconds(firstFaultMicros(episodes)),
             episodes.stream().mapToLong(Episode::recoveryMillis).max().orElse(0));
   }
 
   /** A cluster that does nothing breaks no promise, so each workload must write once a second. */
   public static List<Finding> tooLittleTraffic(
-      List<Workload> workloads, Duration duration, History history) {
+      List<Workload> workloads, Duration duration, History history, long fromMicros) {
     long floor = Math.max(1, duration.toSeconds());
     List<Finding> findings = new ArrayList<>();
     for (Workload workload : workloads) {
@@ -130,6 +133,7 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
               .filter(operation ->
                   operation.isOk()
                       && operation.isByClient()
+                      && operation.call().micros() >= fromMicros
                       && operation.f().equals(workload.mainWrite())
                       && operation.key().startsWith(workload + "-"))
               .count();
@@ -141,6 +145,10 @@ public record Run(Plan plan, History history, List<Episode> episodes, List<Findi
       }
     }
     return findings;
+  }
+
+  private static long firstFaultMicros(List<Episode> episodes) {
+    return episodes.isEmpty() ? 0 : episodes.getFirst().startMicros();
   }
 
   private static void deleteDisks(Path directory) throws IOException {

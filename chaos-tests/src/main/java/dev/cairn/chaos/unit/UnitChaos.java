@@ -106,7 +106,7 @@ public final class UnitChaos {
             + recorded.operations().stream().filter(operation -> operation.isOk()).count()
             + " succeeded");
     findings.addAll(Checkers.check(recorded));
-    findings.addAll(Run.tooLittleTraffic(WORKLOADS, duration, recorded));
+    findings.addAll(Run.tooLittleTraffic(WORKLOADS, duration, recorded, 0));
     return findings;
   }
 

@@ -25,7 +25,7 @@ final class HotReads implements Generator {
   private static final long KEY_MILLIS = 4_000;
   private static final long HOLD_MILLIS = 2_000;
   private static final int OPERATIONS_PER_STEP = 4;
-  private static final int HEATING_READS = 32;
+  private static final int HEATING_READS = 2;
 
   /** So that a proxy finds a value worth keeping. */
   private static final String PADDING = " ".repeat(1_200);
@@ -43,6 +43,10 @@ final class HotReads implements Generator {
     Place(long staleMillis, boolean localCache) {
       this.staleMillis = staleMillis;
       this.localCache = localCache;
+    }
+
+    String key(long era) {
+      return Text.word(this) + "-" + era;
     }
   }
 
@@ -73,13 +77,15 @@ final class HotReads implements Generator {
 
   @Override
   public void step(Caller caller) {
-    heat(caller);
     for (int i = 0; i < OPERATIONS_PER_STEP; i++) {
+      long era = NANOSECONDS.toMillis(System.nanoTime() - startNanos) / KEY_MILLIS;
+      Place heated = Place.values()[(int) (era % Place.values().length)];
+      heat(caller, heated, era);
       Place place = Place.values()[caller.random.nextInt(Place.values().length)];
-      String key = keyOf(place);
+      String key = place.key(era);
       if (place.staleMillis == 0 && caller.random.nextInt(3) == 0) {
         holdOrPeek(caller, place, key + "-ttl");
-      } else if (caller.random.nextInt(20) == 0) {
+      } else if (caller.random.nextInt(place == heated ? 5 : 20) == 0) {
         write(caller, place, key);
       } else if (place.staleMillis == 0) {
         read(caller, place, "read", key, null);
@@ -108,17 +114,14 @@ final class HotReads implements Generator {
     proxies.closeAll();
   }
 
-  private String keyOf(Place place) {
-    return Text.word(place)
-        + "-"
-        + NANOSECONDS.toMillis(System.nanoTime() - startNanos) / KEY_MILLIS;
-  }
-
-  /** Reads that are neither recorded nor awaited keep one key hot, however long a call takes. */
-  private void heat(Caller caller) {
-    var data = caller.namespace(Text.word(Place.HOT)).async();
+  /**
+   * Callers wait for each answer, so on a busy machine they alone would make no key hot. These
+   * reads are neither awaited nor recorded.
+   */
+  private static void heat(Caller caller, Place place, long era) {
+    var data = caller.namespace(Text.word(place)).async();
     for (int i = 0; i < HEATING_READS; i++) {
-      var _ = data.get(keyOf(Place.HOT));
+      var _ = data.get(place.key(era));
     }
   }
 

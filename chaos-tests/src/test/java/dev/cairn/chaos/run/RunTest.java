@@ -69,7 +69,7 @@ class RunTest {
     Plan plan = plan(Workload.SET, Fault.KILL, 3, 60, null);
     assertThat(
             Verdict.of(
-                Run.tooLittleTraffic(plan.workloads(), plan.duration(), History.of(List.of()))))
+                Run.tooLittleTraffic(plan.workloads(), plan.duration(), History.of(List.of()), 0)))
         .isEqualTo(Verdict.UNDECIDED);
   }
 

@@ -74,9 +74,11 @@ class NetworkAndCrashTest extends Scenarios {
                   frame.calls(Writes.METHOD)
                       && sentNanos.add(System.nanoTime())
                       && sentNanos.size() == 1));
+      var data = client.namespace("default");
+      String value = "x".repeat(4 << 20);
       long startNanos = System.nanoTime();
 
-      client.namespace("default").put("large", "x".repeat(4 << 20));
+      data.put("large", value);
 
       assertThat(Duration.ofNanos(sentNanos.get(1) - startNanos))
           .isGreaterThan(Duration.ofSeconds(2));
