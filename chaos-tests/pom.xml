@@ -56,7 +56,6 @@
           </execution>
         </executions>
       </plugin>
-
     </plugins>
   </build>
 </project>

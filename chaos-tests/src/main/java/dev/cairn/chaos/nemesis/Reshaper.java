@@ -60,7 +60,6 @@ final class Reshaper {
 
   /** Goes by the latest status, as the planner may have moved the group since it was picked. */
   private boolean tryMove(int group, int turn, ClusterStatus seen) {
-
     List<Integer> holders = seen.group(group).orElseThrow().replicas();
     Optional<Integer> free =
         seen.nodes().stream()
